@@ -1,0 +1,1 @@
+"""Tells claims from facts among numerals."""

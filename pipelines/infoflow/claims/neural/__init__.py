@@ -1,0 +1,1 @@
+"""The models that need PyTorch (the `neural` extra)."""
