@@ -1,0 +1,1 @@
+"""Tracks how information flows from stock-exchange announcements into news."""

@@ -1,0 +1,44 @@
+"""The `infoflow` command. Each module here without a leading underscore is one subcommand, named `command`."""
+
+import importlib
+import pkgutil
+from typing import Any
+
+import click
+
+from infoflow.errors import InputError
+
+UNUSABLE_INPUT = 2
+INTERRUPTED = 130
+
+
+class Commands(click.Group):
+    """Imports a subcommand only when it is used, so that none pays for another's libraries."""
+
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return sorted(module.name for module in pkgutil.iter_modules(__path__) if not module.name.startswith("_"))
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        known = cmd_name in self.list_commands(ctx)
+        return importlib.import_module(f"{__name__}.{cmd_name}").command if known else None
+
+    def invoke(self, ctx: click.Context) -> Any:
+        try:
+            return super().invoke(ctx)
+        except BrokenPipeError:
+            raise
+        except (InputError, OSError) as error:
+            click.echo(f"Error: {error}", err=True)
+            ctx.exit(UNUSABLE_INPUT)
+        except KeyboardInterrupt:
+            click.echo("\nInterrupted. Finished work is kept, and the next run goes on from it.", err=True)
+            ctx.exit(INTERRUPTED)
+
+
+@click.group(cls=Commands, context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110})
+@click.version_option(package_name="infoflow")
+def main() -> None:
+    """Find which news stories carry which company announcements, how fast, and with what added.
+
+    Exit status: 0 done, 1 a gate failed, 2 unusable input or usage.
+    """

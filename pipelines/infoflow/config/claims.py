@@ -1,0 +1,7 @@
+from pydantic import Field
+
+from infoflow.config.section import Section
+
+
+class Claims(Section):
+    threshold: float = Field(0.5, gt=0, lt=1, description="A numeral is a claim from this probability up")

@@ -1,0 +1,7 @@
+from pydantic import BaseModel, ConfigDict
+
+
+class Section(BaseModel):
+    """One table of `infoflow.toml`."""
+
+    model_config = ConfigDict(frozen=True, extra="forbid")

@@ -1,0 +1,1 @@
+"""Pairs, the evidence that they share, and the features made from it."""

@@ -1,0 +1,61 @@
+"""Stores what each story shares with each candidate announcement: figures, passages and a role for each sentence."""
+
+from collections.abc import Iterator
+
+import polars as pl
+
+from infoflow.context import Context, Stage
+from infoflow.extract.stage import ANNOUNCEMENTS
+from infoflow.features import pair
+from infoflow.features.pair import PAIR_COLUMNS, PAIRS
+from infoflow.text import stage as analyse
+from infoflow.text.stage import ANNOUNCEMENT, STORY
+from infoflow.warehouse.manifest import Manifest
+from infoflow.warehouse.tables import Table
+from infoflow.warehouse.tasks import Job, Task
+from infoflow.weeks import same_shard, within
+
+
+def _place(side: str) -> dict[str, type[pl.DataType]]:
+    return {f"{side}_sentence": pl.Int32, f"{side}_part": pl.String, f"{side}_start": pl.Int32, f"{side}_end": pl.Int32}
+
+
+FIGURE_MATCHES = Table(
+    "figure_matches",
+    PAIR_COLUMNS
+    | _place("story")
+    | _place("announcement")
+    | {"story_numeral": pl.String, "announcement_numeral": pl.String, "unit": pl.String}
+    | {"story_value": pl.Float64, "announcement_value": pl.Float64, "weight": pl.Float32}
+    | {"is_exact": pl.Boolean, "is_repeated": pl.Boolean},
+)
+PAIR_SENTENCES = Table(
+    "pair_sentences",
+    PAIR_COLUMNS
+    | _place("story")
+    | _place("announcement")
+    | {"role": pl.String, "passage": pl.String, "similarity": pl.Float32, "is_repeated": pl.Boolean},
+)
+
+
+def plan(context: Context, manifest: Manifest) -> Iterator[Task]:
+    window = context.config.pairing.window_seconds
+    for shard in manifest.files(PAIRS.name):
+        own = (PAIRS, ANNOUNCEMENTS, ANNOUNCEMENT.sentences, ANNOUNCEMENT.figures)
+        reads = {table: same_shard(manifest.files(table.name), shard) for table in own}
+        reads |= {
+            table: within(manifest.files(table.name), shard, window, window)
+            for table in (STORY.sentences, STORY.figures)
+        }
+        yield Task(shard.partition, shard.shard, gather, reads)
+
+
+def gather(job: Job) -> None:
+    from infoflow.features.evidence import find_evidence
+
+    matches, sentences = find_evidence(job.scan)
+    job.write(FIGURE_MATCHES, matches)
+    job.write(PAIR_SENTENCES, sentences)
+
+
+STAGE = Stage("evidence", 1, plan, (FIGURE_MATCHES, PAIR_SENTENCES), after=(pair.STAGE, analyse.STAGE))

@@ -1,0 +1,1 @@
+"""People's judgements of pairs: the only data that cannot be rebuilt."""

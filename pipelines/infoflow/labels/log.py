@@ -1,0 +1,120 @@
+"""The append-only log of judgements. An annotator's latest judgement of a pair stands."""
+
+import sqlite3
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import contextmanager
+from typing import Any
+
+import polars as pl
+
+from infoflow.warehouse.ledger import insert, now, transaction
+from infoflow.warehouse.store import Warehouse
+
+SCHEMA = """
+create table if not exists judgements (
+    entry integer primary key, announcement_id text not null, story_id text not null, annotator text not null,
+    is_link integer, is_first integer, is_back integer, is_anly integer, is_digest integer,
+    screen text, purpose text, judged_at text not null, logged_at text not null, origin text not null
+);
+create index if not exists judgements_by_pair on judgements (announcement_id, story_id, annotator, entry);
+create table if not exists imports (entry integer primary key, file text not null, sha256 text, logged_at text);
+create table if not exists exclusions (
+    entry integer primary key, annotator text not null, is_excluded integer not null, decided_by text, logged_at text
+);
+"""
+KEY = ("announcement_id", "story_id", "annotator")
+FLAGS = ("is_link", "is_first", "is_back", "is_anly", "is_digest")
+JUDGEMENT = (*FLAGS, "screen", "purpose")
+_LATEST = """
+select * from judgements
+where entry in (select max(entry) from judgements {} group by announcement_id, story_id, annotator)
+"""
+
+
+class LabelLog:
+    def __init__(self, warehouse: Warehouse) -> None:
+        self.warehouse = warehouse
+
+    @contextmanager
+    def open(self) -> Iterator[sqlite3.Connection]:
+        with transaction(self.warehouse, "labels", SCHEMA) as connection:
+            yield connection
+
+    def append(self, judgements: Iterable[Mapping[str, Any]], origin: str) -> None:
+        """All or none, and on disk when this returns. A judgement with no flags withdraws the earlier one."""
+        with self.open() as connection:
+            _append(connection, judgements, origin)
+
+    def set_excluded(self, annotator: str, is_excluded: bool, decided_by: str) -> None:
+        with self.open() as connection:
+            row = {"annotator": annotator, "is_excluded": is_excluded, "decided_by": decided_by}
+            insert(connection, "exclusions", **row, logged_at=now())
+
+    def imported(self) -> dict[str, str]:
+        """The hash of each file's rows at its last import."""
+        with self.open() as connection:
+            return dict(connection.execute("select file, sha256 from imports order by entry").fetchall())
+
+    def import_file(self, file: str, sha256: str, rows: Iterable[Mapping[str, Any]]) -> None:
+        """Appends only what changed in the file since its last import, so it never undoes a later judgement."""
+        with self.open() as connection:
+            before = _by_key(connection.execute(_LATEST.format("where origin = ?"), [file]))
+            standing = _by_key(connection.execute(_LATEST.format("")))
+            after = _by_key(rows)
+            changed = [
+                row
+                for key, row in after.items()
+                if (key not in before or any(row[name] != before[key][name] for name in JUDGEMENT))
+                and not (key in standing and row["judged_at"] and row["judged_at"] < standing[key]["judged_at"])
+            ]
+            removed = [
+                dict(zip(KEY, key, strict=True))
+                for key, row in standing.items()
+                if row["origin"] == file and key not in after and any(row[name] is not None for name in FLAGS)
+            ]
+            _append(connection, changed + removed, file)
+            insert(connection, "imports", file=file, sha256=sha256, logged_at=now())
+
+    def revision(self) -> list[Any]:
+        with self.open() as connection:
+            last = "select entry, logged_at from {} order by entry desc limit 1"
+            return [[*row] for table in ("judgements", "exclusions") for row in connection.execute(last.format(table))]
+
+    def current(self) -> pl.DataFrame:
+        """One row for each annotator's standing judgement of a pair."""
+        schema = dict.fromkeys((*KEY, "screen", "purpose", "judged_at", "origin"), pl.String) | dict.fromkeys(
+            FLAGS, pl.Int8
+        )
+        with self.open() as connection:
+            rows = [tuple(row) for row in connection.execute(f"select {', '.join(schema)} from ({_LATEST.format('')})")]
+            decisions = dict(
+                connection.execute("select annotator, is_excluded from exclusions order by entry").fetchall()
+            )
+        return (
+            pl.DataFrame(rows, schema=schema, orient="row")
+            .filter(pl.any_horizontal(pl.col(FLAGS).is_not_null()))
+            .with_columns(
+                pl.col(FLAGS).cast(pl.Boolean),
+                pl.col("judged_at").str.to_datetime("%+", time_unit="us", time_zone="UTC"),
+                is_excluded=pl.col("annotator").is_in([name for name, excluded in decisions.items() if excluded]),
+            )
+            .sort(KEY)
+        )
+
+
+def _by_key(rows: Iterable[Any]) -> dict[tuple[str, ...], Any]:
+    return {tuple(row[name] for name in KEY): row for row in rows}
+
+
+def _append(connection: sqlite3.Connection, judgements: Iterable[Mapping[str, Any]], origin: str) -> None:
+    logged_at = now()
+    for judgement in judgements:
+        row = {name: judgement.get(name) for name in (*KEY, *JUDGEMENT)}
+        insert(
+            connection,
+            "judgements",
+            **row,
+            judged_at=judgement.get("judged_at") or logged_at,
+            logged_at=logged_at,
+            origin=origin,
+        )

@@ -1,0 +1,1 @@
+"""Runs the expectation suites and writes their reports."""

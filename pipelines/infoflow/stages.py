@@ -1,0 +1,63 @@
+"""The one list of stages, which the command line and the DAGs both run."""
+
+import time
+
+from infoflow import runner
+from infoflow.claims import stage as claims
+from infoflow.context import Context
+from infoflow.extract import stage as extract
+from infoflow.features import evidence_stage, pair
+from infoflow.features import stage as features
+from infoflow.ingest import fold, load_asx, load_rna, load_tables, merge
+from infoflow.labels import stage as labels
+from infoflow.models import score, train
+from infoflow.text import stage as analyse
+from infoflow.warehouse.ledger import now
+from infoflow.warehouse.publish import is_current, publish
+
+STAGES = {
+    stage.name: stage
+    for stage in (
+        load_tables.STAGE,
+        load_asx.STAGE,
+        load_rna.STAGE,
+        merge.STAGE,
+        fold.STAGE,
+        extract.STAGE,
+        pair.STAGE,
+        labels.STAGE,
+        analyse.STAGE,
+        evidence_stage.STAGE,
+        features.STAGE,
+        claims.STAGE,
+        train.STAGE,
+        score.STAGE,
+    )
+}
+TABLES = {table.name: table for stage in STAGES.values() for table in stage.writes}
+
+
+def publish_changes(context: Context) -> bool:
+    """Publishes the database and the reports. False if they were up to date."""
+    if is_current(context.warehouse, context.variables()):
+        return False
+    from infoflow.quality.reports import write_reports
+
+    context.report("publish")
+    started_at, started = now(), time.perf_counter()
+    write_reports(context.warehouse)
+    publish(
+        context.warehouse,
+        TABLES.values(),
+        context.variables(),
+        context.run_id,
+        before_ledger=lambda: runner.record_stage(context, "publish", started_at, time.perf_counter() - started, 1),
+    )
+    return True
+
+
+def run_all(context: Context) -> bool:
+    """Brings the warehouse up to date. False if nothing changed."""
+    for stage in STAGES.values():
+        runner.run_stage(context, stage, TABLES)
+    return publish_changes(context)

@@ -1,0 +1,1 @@
+"""Sentences, tokens and figures: the only place that splits text."""

@@ -1,0 +1,1 @@
+"""Files, manifest, ledger and publishing. Knows nothing about finance."""

@@ -1,0 +1,36 @@
+-- One row is an announcement.
+--
+-- announcement_id: The announcement's id, exactly as in its listing.
+-- tickers: Bare codes, sorted.
+-- released_at: When the exchange released it.
+-- title: Its headline.
+-- price_sensitive: The exchange's flag; null where the listing does not say.
+-- has_text: Whether its document gave text.
+-- text_status: The outcome of extraction: text, scanned, garbled, locked, corrupt, missing or timed_out.
+-- text_detail: Why there is no text, where more is known.
+-- pages: The pages in its PDF.
+-- engine: What read the document.
+-- document: The document's path within the dumps.
+-- document_sha256: The SHA-256 of the document.
+-- year: The year of the dump that it came from.
+-- file: The input file, by its path within the dumps.
+-- line: The line of that file on which the row starts.
+
+select
+    announcement_id,
+    tickers,
+    released_at,
+    title,
+    price_sensitive,
+    text_status = 'text' as has_text,
+    text_status,
+    detail as text_detail,
+    pages,
+    engine,
+    document,
+    sha256 as document_sha256,
+    year,
+    file,
+    line
+from stored.announcements
+order by released_at, announcement_id
