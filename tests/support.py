@@ -23,7 +23,9 @@ RNA_COLUMNS = (  # noqa: SIM905
     "ACCUMULATED_STORY_TEXT TAKE_TEXT PRODUCTS TOPICS RELATED_RICS NAMED_ITEMS HEADLINE_SUBTYPE STORY_TYPE "
     "TABULAR_FLAG ATTRIBUTION LANGUAGE"
 ).split()
-HISTORY_TABLES = {"runs", "stage_runs", "gate_results", "waivers"}
+HISTORY_TABLES = {"runs", "stage_runs", "gate_results", "waivers", "models"} | {
+    f"{name}_history" for name in ("input", "model", "score")
+}
 
 
 def need(present, what):

@@ -6,10 +6,20 @@
 -- settings: All of its settings, as JSON.
 -- started_at: When its first stage started.
 
+with stages as (
+    select
+        run_id,
+        min(started_at) as started_at
+    from ledger.stage_runs
+    group by run_id
+)
+
 select
-    run_id,
-    version,
-    dumps,
-    settings::json as settings,
-    started_at::timestamptz as started_at
-from ledger.runs
+    logged.run_id,
+    logged.version,
+    logged.dumps,
+    logged.settings::json as settings,
+    least(logged.started_at, stages.started_at)::timestamptz as started_at
+from ledger.runs as logged
+left join stages on logged.run_id = stages.run_id
+order by least(logged.started_at, stages.started_at)

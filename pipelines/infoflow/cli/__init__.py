@@ -6,7 +6,7 @@ from typing import Any
 
 import click
 
-from infoflow.errors import InputError
+from infoflow.warehouse.faults import explanation, is_interruption
 
 UNUSABLE_INPUT = 2
 INTERRUPTED = 130
@@ -25,14 +25,16 @@ class Commands(click.Group):
     def invoke(self, ctx: click.Context) -> Any:
         try:
             return super().invoke(ctx)
-        except BrokenPipeError:
+        except (BrokenPipeError, click.exceptions.Exit, click.ClickException):
             raise
-        except (InputError, OSError) as error:
-            click.echo(f"Error: {error}", err=True)
+        except (Exception, KeyboardInterrupt) as error:
+            if is_interruption(error):
+                click.echo("\nInterrupted. Finished work is kept, and the next run goes on from it.", err=True)
+                ctx.exit(INTERRUPTED)
+            if not (message := explanation(error)):
+                raise
+            click.echo(f"Error: {message}", err=True)
             ctx.exit(UNUSABLE_INPUT)
-        except KeyboardInterrupt:
-            click.echo("\nInterrupted. Finished work is kept, and the next run goes on from it.", err=True)
-            ctx.exit(INTERRUPTED)
 
 
 @click.group(cls=Commands, context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110})

@@ -8,6 +8,8 @@ from sqlalchemy import types
 from sqlalchemy.dialects import registry
 from sqlalchemy.pool import StaticPool
 
+from infoflow.warehouse.faults import is_interruption
+
 URL = "duckdb+readonly:///:memory:"
 
 
@@ -23,7 +25,12 @@ class ReadOnlyDialect(duckdb_engine.Dialect):
 
     def do_execute(self, cursor: Any, statement: str, parameters: Any, context: Any = None) -> None:
         cursor.abort()  # DuckDB refuses a query while rows of the last one are unread
-        super().do_execute(cursor, statement, parameters, context)
+        try:
+            super().do_execute(cursor, statement, parameters, context)
+        except RuntimeError as error:
+            if is_interruption(error):  # or Great Expectations would try again, and then call it a failure
+                raise KeyboardInterrupt from None
+            raise
 
     def get_columns(self, connection: Any, table_name: str, schema: str | None = None, **options: Any) -> list[Any]:
         described = connection.exec_driver_sql(f"describe {self.identifier_preparer.quote(table_name)}")

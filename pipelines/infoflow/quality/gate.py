@@ -4,6 +4,7 @@ import json
 import re
 from dataclasses import asdict, dataclass
 from functools import cache
+from importlib.metadata import version
 from typing import Any
 
 import duckdb
@@ -11,6 +12,7 @@ import duckdb
 from infoflow import resources
 from infoflow.context import Context
 from infoflow.errors import InputError
+from infoflow.quality.outcome import ERROR_PREFIX
 from infoflow.warehouse.database import connect, parquet_source
 from infoflow.warehouse.ledger import Ledger, insert, now
 from infoflow.warehouse.manifest import File
@@ -46,16 +48,34 @@ def rules_key(context: Context, gate: str, partition: str) -> str:
     """Changes when the same data could get another verdict."""
     suite = json.dumps(read_suite(gate))
     thresholds = {name: value for name, value in context.variables().items() if name in suite}
-    return key_of(suite, thresholds, _waivers(context.warehouse, gate, partition))
+    waivers = _waivers(context.warehouse, gate, partition)
+    return key_of(suite, thresholds, waivers, _reasons_to_judge_again(context.warehouse, gate, partition))
+
+
+def _reasons_to_judge_again(warehouse: Warehouse, gate: str, partition: str) -> list[Any]:
+    """A check that raised an error said nothing about the data, and a hold that the ledger has lost explains nothing.
+
+    Each new error changes the rules' key once, so the next run tries again, and a pass is final.
+    """
+    query = """
+        select validation_id, observed like ? as raised from validations join gate_results using (validation_id)
+        where gate = ? and partition = ? and passed = 0 and outcome = 'failed' order by validation_id
+    """
+    failed = Ledger(warehouse).rows(query, f"{ERROR_PREFIX}%", gate, partition)
+    held_by = warehouse.manifest().partition(gate, partition).held_by
+    is_lost = held_by is not None and all(row["validation_id"] != held_by for row in failed)
+    return [[row["validation_id"] for row in failed if row["raised"]][-1:], is_lost]
 
 
 def _connect(context: Context, subject: Subject) -> duckdb.DuckDBPyConnection:
     suite, warehouse = read_suite(subject.gate), context.warehouse
-    committed = [file for result in warehouse.manifest().results() for file in result.files]
-    files = {"output": subject.outputs, "input": subject.inputs, "committed": committed}
     connection = connect(warehouse, context.variables() | {"partition_name": subject.partition})
     for schema, name in set(re.findall(r"\b(output|input|committed)\.(\w+)", json.dumps(suite))):
-        paths = warehouse.paths(subject.tables[name], [file for file in files[schema] if file.table == name])
+        if schema == "committed":  # without any that this very run is rebuilding
+            files = [file for file in warehouse.manifest().files(name) if (warehouse.root / file.path).exists()]
+        else:
+            files = [file for file in (subject.outputs if schema == "output" else subject.inputs) if file.table == name]
+        paths = warehouse.paths(subject.tables[name], files)
         connection.execute(f"create schema if not exists {schema}")
         connection.execute(f"create view {schema}.{name} as from {parquet_source(paths)}")
     return connection
@@ -63,14 +83,19 @@ def _connect(context: Context, subject: Subject) -> duckdb.DuckDBPyConnection:
 
 def judge(context: Context, subject: Subject) -> int | None:
     """None if the partition passes; otherwise the id of the validation that holds it back."""
+    from infoflow.quality.reports import write_data_docs
     from infoflow.quality.validation import validate
 
     waivers = _waivers(context.warehouse, subject.gate, subject.partition)
     waived = {waiver["expectation"] for waiver in waivers if waiver["input_key"] == subject.key}
-    with _connect(context, subject) as connection:
+    running = context.warehouse.lock(f"task-{key_of(subject.gate, subject.key)}")  # puts off cleanup
+    with running, _connect(context, subject) as connection:
         outcomes, report = validate(connection, read_suite(subject.gate), context.variables(), waived)
     passed = not any(outcome.outcome == "failed" for outcome in outcomes)
     with Ledger(context.warehouse).open() as ledger:
+        # Now, or a run that is killed later would leave results with no settings.
+        run = [context.run_id, now(), version("infoflow"), context.dumps and str(context.dumps)]
+        ledger.execute("insert or ignore into runs values (?, ?, ?, ?, ?)", [*run, context.config.model_dump_json()])
         validation_id = insert(
             ledger,
             "validations",
@@ -84,13 +109,15 @@ def judge(context: Context, subject: Subject) -> int | None:
         )
         for outcome in outcomes:
             insert(ledger, "gate_results", validation_id=validation_id, **asdict(outcome))
+        for file in [] if passed else subject.outputs:  # cleanup keeps them for a waiver
+            insert(ledger, "held_files", validation_id=validation_id, path=file.path)
+    write_data_docs(context.warehouse, validation_id)
     return None if passed else validation_id
 
 
 def failures(warehouse: Warehouse) -> list[dict[str, Any]]:
     """The failed expectations that hold something back now."""
-    stages = warehouse.manifest().stages.values()
-    held = [partition.held_by for partitions in stages for partition in partitions.values() if partition.held_by]
+    held = warehouse.manifest().holds()
     query = """
         select gate, partition, input_key, gate_results.* from gate_results join validations using (validation_id)
         where outcome = 'failed' and validation_id in (select value from json_each(?))
@@ -110,4 +137,7 @@ def waive(warehouse: Warehouse, gate: str, partition: str, expectation: str, nam
     if not failure["waivable"]:
         raise InputError(f"{expectation} cannot be waived: the published tables would be wrong. {failure['advice']}")
     where = {"gate": gate, "partition": partition, "expectation": expectation, "input_key": failure["input_key"]}
+    for earlier in _waivers(warehouse, gate, partition):
+        if where.items() <= earlier.items():
+            raise InputError(f"{earlier['waived_by']} has waived this already. The next run publishes it.")
     Ledger(warehouse).add("waivers", **where, waived_by=name, reason=reason, waived_at=now())

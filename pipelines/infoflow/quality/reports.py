@@ -1,17 +1,76 @@
-"""Writes the expectation reports under `reports/`."""
+"""Writes `reports/`: a Data Docs page for each judgement, once, and an index of how each gate stands now."""
 
-import jinja2
+import json
+from pathlib import Path
+from typing import Any
 
-from infoflow.warehouse.ledger import Ledger
+import polars as pl
+
+from infoflow.models.train import MODEL_TASKS
+from infoflow.quality.pages import render_page
+from infoflow.warehouse.ledger import Ledger, now
 from infoflow.warehouse.store import Warehouse
 
-LATEST = """
-    select gate, partition, gate_results.* from gate_results join validations using (validation_id)
-    where validation_id in (select max(validation_id) from validations group by gate, partition)
+RECENT_SHOWN = 50
+_COLUMNS = "validation_id, run_id, gate, partition, judged_at, passed"
+_LATEST = f"""
+    select {_COLUMNS} from validations where validation_id in (
+        select (select max(validation_id) from validations where gate = json_extract(value, '$[0]')
+            and partition = json_extract(value, '$[1]'))
+        from json_each(?)
+    )
 """
+_RESULTS = "select * from gate_results where validation_id in (select value from json_each(?)) order by rowid"
+
+
+def _page_path(warehouse: Warehouse, validation_id: int) -> Path:
+    return warehouse.reports / "data_docs" / f"{validation_id}.html"
+
+
+def write_data_docs(warehouse: Warehouse, validation_id: int) -> None:
+    """The gate calls this while Great Expectations is loaded, so that publishing need not load it."""
+    from infoflow.quality import data_docs
+
+    ledger = Ledger(warehouse)
+    [judged] = ledger.rows("select * from validations where validation_id = ?", validation_id)
+    body = judged["report"] and data_docs.render(judged["report"], judged["run_id"], judged["judged_at"])
+    results = ledger.rows(_RESULTS, json.dumps([validation_id]))
+    page = render_page("quality/data_docs.html", judged=judged, results=results, body=body)
+    warehouse.write_text(_page_path(warehouse, validation_id), page)
+
+
+def data_docs_page(warehouse: Warehouse, validation_id: int) -> Path:
+    """Written again from the ledger if it is missing."""
+    if not (path := _page_path(warehouse, validation_id)).exists():
+        write_data_docs(warehouse, validation_id)
+    return path
+
+
+def standing(warehouse: Warehouse) -> list[dict[str, Any]]:
+    """The latest judgement of each partition in the manifest, with its results, in the order of the stages."""
+    ledger, stages = Ledger(warehouse), warehouse.manifest().stages
+    names = [(gate, partition) for gate, partitions in stages.items() for partition in sorted(partitions)]
+    latest = {row["validation_id"]: row | {"results": []} for row in ledger.rows(_LATEST, json.dumps(names))}
+    for result in ledger.rows(_RESULTS, json.dumps(list(latest))):
+        latest[result["validation_id"]]["results"].append(result)
+    return sorted(latest.values(), key=lambda row: names.index((row["gate"], row["partition"])))
 
 
 def write_reports(warehouse: Warehouse) -> None:
-    templates = jinja2.Environment(loader=jinja2.PackageLoader("infoflow.quality"), autoescape=True)
-    page = templates.get_template("index.html").render(results=Ledger(warehouse).rows(LATEST))
-    warehouse.write_text(warehouse.reports / "index.html", page)
+    """Reads only what it shows, however long the ledger is."""
+    ledger = Ledger(warehouse)
+    with warehouse.lock("reports"):
+        gates = standing(warehouse)
+        recent = ledger.rows(f"select {_COLUMNS} from validations order by validation_id desc limit ?", RECENT_SHOWN)
+        for judged in gates + recent:
+            data_docs_page(warehouse, judged["validation_id"])
+        tasks = warehouse.scan(MODEL_TASKS, warehouse.manifest().files(MODEL_TASKS.name))
+        page = render_page(
+            "quality/index.html",
+            gates=gates,
+            recent=recent,
+            starter_tasks=tasks.filter(pl.col("scored_by") == "starter").collect().to_dicts(),
+            waivers=ledger.rows("select * from waivers order by waived_at desc"),
+            written_at=now(),
+        )
+        warehouse.write_text(warehouse.reports / "index.html", page)

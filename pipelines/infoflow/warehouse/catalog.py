@@ -7,6 +7,9 @@
 
 `storage: view` keeps a bulk table in Parquet. A query names a stage's table as `stored.NAME`, a table of the
 ledger as `ledger.NAME`, and another published table by its bare name.
+
+A query that names `added.NAME` makes a history. It sees only the files of that stage's table that the last publish
+did not have, and its rows are appended to those of every earlier publish.
 """
 
 import re
@@ -26,6 +29,11 @@ class Published:
     columns: dict[str, str]
     is_view: bool
     query: str
+
+    @property
+    def history_of(self) -> str | None:
+        found = re.search(r"\b(?:from|join)\s+added\.(\w+)", self.query)
+        return found[1] if found else None
 
 
 def _unwrapped(comment: str) -> str:

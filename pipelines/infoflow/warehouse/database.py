@@ -1,8 +1,10 @@
 """DuckDB connections. Stages get one in memory; only readers open the published file."""
 
 import glob
+import tempfile
 import uuid
 from collections.abc import Mapping, Sequence
+from pathlib import Path
 from typing import Any
 
 import duckdb
@@ -16,8 +18,10 @@ MEMORY_LIMIT = "1500MB"
 
 def connect(warehouse: Warehouse, variables: Mapping[str, Any] | None = None) -> duckdb.DuckDBPyConnection:
     """An in-memory database that spills to disk. SQL reads each variable with `getvariable`."""
-    spill = warehouse.root / "scratch" / uuid.uuid4().hex
-    spill.parent.mkdir(parents=True, exist_ok=True)
+    # A command that only looks must not create the warehouse.
+    scratch = warehouse.root / "scratch" if warehouse.root.exists() else Path(tempfile.gettempdir())
+    scratch.mkdir(exist_ok=True)
+    spill = scratch / uuid.uuid4().hex
     connection = duckdb.connect(config=OFFLINE | {"memory_limit": MEMORY_LIMIT, "temp_directory": str(spill)})
     connection.execute("set timezone = 'UTC'; set enable_progress_bar = false")
     for name, value in (variables or {}).items():

@@ -24,6 +24,8 @@ create table if not exists gate_results (
 create table if not exists waivers (
     gate text, partition text, expectation text, input_key text, waived_by text, reason text, waived_at text
 );
+create table if not exists held_files (validation_id integer, path text);
+create index if not exists validations_by_partition on validations (gate, partition, passed);
 create index if not exists results_by_validation on gate_results (validation_id);
 """
 TABLES = ("runs", "stage_runs", "validations", "gate_results", "waivers")
@@ -62,6 +64,8 @@ class Ledger:
             insert(connection, table, **row)
 
     def rows(self, query: str, *parameters: Any) -> list[dict[str, Any]]:
+        if not self.warehouse.root.exists():
+            return []
         with self.open() as connection:
             return [dict(row) for row in connection.execute(query, parameters)]
 

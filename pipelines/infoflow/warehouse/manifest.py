@@ -39,8 +39,13 @@ class Partition(BaseModel):
     held_by: int | None = None  # the ledger's validation that holds a newer version back
 
 
-class Manifest(BaseModel):
+class Versioned(BaseModel):
+    """All that every release's manifest is sure to have."""
+
     format_version: int = FORMAT_VERSION
+
+
+class Manifest(Versioned):
     stages: dict[str, dict[str, Partition]] = {}
 
     def partition(self, stage: str, name: str) -> Partition:
@@ -50,6 +55,13 @@ class Manifest(BaseModel):
         for _, partitions in sorted(self.stages.items()):
             for _, partition in sorted(partitions.items()):
                 yield from (result for _, result in sorted(partition.results.items()))
+
+    def holds(self) -> list[int]:
+        """The validations that hold a partition back."""
+        return [each.held_by for partitions in self.stages.values() for each in partitions.values() if each.held_by]
+
+    def paths(self) -> set[str]:
+        return {file.path for result in self.results() for file in result.files}
 
     @cached_property
     def _files_by_table(self) -> dict[str, list[File]]:

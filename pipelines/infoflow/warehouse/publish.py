@@ -1,31 +1,38 @@
 """Builds a new `infoflow.duckdb` from one snapshot of the manifest, and renames it into place."""
 
-import json
 import re
 from collections.abc import Callable, Iterable, Mapping
+from dataclasses import replace
+from pathlib import Path
 from typing import Any
 
 import duckdb
 
 from infoflow.warehouse.catalog import Published, catalog
+from infoflow.warehouse.cleanup import clean
 from infoflow.warehouse.database import connect, literal, parquet_source
+from infoflow.warehouse.history import Histories, History
 from infoflow.warehouse.ledger import Ledger, now
 from infoflow.warehouse.manifest import Manifest
-from infoflow.warehouse.store import Warehouse, key_of, move_into_place
+from infoflow.warehouse.snapshot import Current, keep_snapshot, published_paths
+from infoflow.warehouse.store import Warehouse, key_of, move_into_place, sha256_of
 from infoflow.warehouse.tables import Table
 
 STORAGE_VERSION = "v1.0.0"  # so that every DuckDB 1.x client opens the file
 
 
 def _key(warehouse: Warehouse, manifest: Manifest, revision: Any, variables: Mapping[str, Any]) -> str:
-    # Views hold absolute paths, so a warehouse that moved is published again.
-    return key_of(warehouse.root, manifest.model_dump_json(), revision, variables, catalog())
+    # Views hold absolute paths, so a warehouse that moved is published again. So is a database put back from a copy.
+    database = warehouse.database.stat()
+    stamp = database.st_size, database.st_mtime_ns
+    return key_of(warehouse.root, stamp, manifest.model_dump_json(), revision, variables, catalog())
 
 
 def is_current(warehouse: Warehouse, variables: Mapping[str, Any]) -> bool:
-    marker = warehouse.root / "published.key"
-    key = _key(warehouse, warehouse.manifest(), Ledger(warehouse).revision(), variables)
-    return warehouse.database.exists() and marker.exists() and marker.read_text(encoding="utf-8") == key
+    current = Current.read(warehouse)
+    if current is None or not warehouse.database.exists() or not warehouse.reports.exists():
+        return False
+    return current.key == _key(warehouse, warehouse.manifest(), Ledger(warehouse).revision(), variables)
 
 
 def publish(
@@ -36,35 +43,74 @@ def publish(
     before_ledger: Callable[[], None],
 ) -> None:
     """The ledger's tables go in last, after `before_ledger`, so that they can hold this publish itself."""
-    ledger = Ledger(warehouse)
-    with warehouse.lock("publish"), warehouse.scratch() as path:
-        manifest = warehouse.manifest()
-        stored = {table.name: parquet_source(warehouse.paths(table, manifest.files(table.name))) for table in tables}
-        with connect(warehouse, variables) as connection:
-            connection.execute(f"attach {literal(str(path))} as infoflow (storage_version {literal(STORAGE_VERSION)})")
-            connection.execute("use infoflow; begin")
-            from_ledger = [table for table in catalog() if "ledger." in table.query]
-            for table in catalog():
-                if table not in from_ledger:
-                    _create(connection, table, stored)
+    with warehouse.lock("publish"), warehouse.scratch() as folder:
+        folder.mkdir()  # DuckDB puts its log beside the file
+        path, published_at = folder / warehouse.database.name, now()
+        manifest, histories = warehouse.manifest(), Histories.read(warehouse)
+        with connect(warehouse, {**variables, "run_id": run_id, "published_at": published_at}) as connection:
+            _attach(connection, path)
+            _create_stored_tables(connection, warehouse, manifest, tables, histories)
             before_ledger()
-            revision = ledger.revision()
-            for table in from_ledger:
-                for name in set(re.findall(r"\bledger\.(\w+)", table.query)):
-                    connection.register(f"ledger_{name}", ledger.frame(name))
-                _create(connection, table, stored)
+            revision = Ledger(warehouse).revision()
+            create_ledger_tables(connection, warehouse)
             connection.execute("commit; checkpoint infoflow")
-        snapshot = {"run_id": run_id, "published_at": now(), "manifest": manifest.model_dump()}
-        warehouse.write_text(warehouse.root / "publishes" / f"{key_of(run_id)}.json", json.dumps(snapshot))
+        database_sha256 = sha256_of(path)
+        warehouse.renew(published_paths(warehouse) - manifest.paths())  # readers may still hold the old database
+        keep_snapshot(warehouse, run_id, published_at, manifest)
+        histories.write(warehouse)
         move_into_place(path, warehouse.database)
-        warehouse.write_text(warehouse.root / "published.key", _key(warehouse, manifest, revision, variables))
+        key = _key(warehouse, manifest, revision, variables)
+        Current(run_id=run_id, key=key, database_sha256=database_sha256).write(warehouse)
+    clean(warehouse)
 
 
-def _create(connection: duckdb.DuckDBPyConnection, table: Published, stored: Mapping[str, str]) -> None:
+def _attach(connection: duckdb.DuckDBPyConnection, path: Path) -> None:
+    connection.execute(f"attach {literal(str(path))} as infoflow (storage_version {literal(STORAGE_VERSION)})")
+    connection.execute("use infoflow; begin")
+
+
+def _create_stored_tables(
+    connection: duckdb.DuckDBPyConnection,
+    warehouse: Warehouse,
+    manifest: Manifest,
+    tables: Iterable[Table],
+    histories: Histories,
+) -> None:
+    by_name = {table.name: table for table in tables}
+
+    def stored(found: re.Match[str]) -> str:
+        return parquet_source(warehouse.paths(by_name[found[1]], manifest.files(found[1])))
+
+    for table in catalog():
+        if "ledger." in table.query:
+            continue
+        query = re.sub(r"\bstored\.(\w+)", stored, table.query)
+        if name := table.history_of:
+            history = histories.tables.setdefault(table.name, History())
+            if (added := history.added(manifest.files(name))) or not history.present(warehouse):
+                source = parquet_source(warehouse.paths(by_name[name], added))
+                history.append(warehouse, connection, query.replace(f"added.{name}", source))
+            history.see(manifest.files(name))
+            query = f"select * from {parquet_source(history.present(warehouse))}"
+        _create(connection, replace(table, query=query))
+
+
+def create_ledger_tables(connection: duckdb.DuckDBPyConnection, warehouse: Warehouse, temporary: bool = False) -> None:
+    """Temporary ones hide the published tables, to show runs and waivers that came after the last publish."""
+    for table in catalog():
+        if names := set(re.findall(r"\bledger\.(\w+)", table.query)):
+            for name in names:
+                connection.register(f"ledger_{name}", Ledger(warehouse).frame(name))
+            query = re.sub(r"\bledger\.", "ledger_", table.query)
+            if temporary:
+                connection.execute(f"create temporary table {table.name} as {query}")
+            else:
+                _create(connection, replace(table, query=query))
+
+
+def _create(connection: duckdb.DuckDBPyConnection, table: Published) -> None:
     kind = "view" if table.is_view else "table"
-    query = re.sub(r"\bledger\.", "ledger_", table.query)
-    query = re.sub(r"\bstored\.(\w+)", lambda found: stored[found[1]], query)
-    connection.execute(f"create {kind} {table.name} as {query}")
+    connection.execute(f"create {kind} {table.name} as {table.query}")
     comments = [f"comment on {kind} {table.name} is {literal(table.description)}"]
     comments += [f'comment on column {table.name}."{name}" is {literal(text)}' for name, text in table.columns.items()]
     connection.execute(";".join(comments))

@@ -1,0 +1,1 @@
+"""The auditor's pack, and the check of its hashes."""

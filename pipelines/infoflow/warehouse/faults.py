@@ -1,0 +1,53 @@
+"""Recognises the faults of the machine, which DuckDB, Polars and SQLite each report in their own way."""
+
+import errno
+import os
+import re
+from collections.abc import Iterator
+
+from infoflow.errors import InputError
+
+_NO_ROOM = re.compile(
+    "|".join([*map(os.strerror, (errno.ENOSPC, errno.EDQUOT)), "disk is full", "not enough space on the disk"])
+)
+_LOST_VIEW = re.compile(r"No files found that match the pattern .*[0-9a-f]{8}\.parquet")
+
+
+def _chain(error: BaseException | None) -> Iterator[BaseException]:
+    """A fault is often found behind another error, raised while it was being handled."""
+    while error is not None:
+        yield error
+        error = error.__context__
+
+
+def is_interruption(error: BaseException) -> bool:
+    """DuckDB swallows Ctrl-C and raises a RuntimeError."""
+    return any(isinstance(each, KeyboardInterrupt) or each.args == ("Query interrupted",) for each in _chain(error))
+
+
+def is_full_disk(error: BaseException) -> bool:
+    return any(_NO_ROOM.search(str(each)) for each in _chain(error))
+
+
+def explanation(error: BaseException) -> str | None:
+    """What to tell the user. None for a fault in infoflow itself, whose traceback is wanted."""
+    kind, first_line = type(error), str(error).partition("\n")[0]
+    if is_full_disk(error):
+        return (
+            "The disk is full. What was published and every label are intact, and finished work is kept. "
+            "Free some space (`infoflow clean --days 1` may help) and run the command again."
+        )
+    if _LOST_VIEW.search(str(error)):
+        return (
+            "A published view cannot find its files: the warehouse was moved, or files were deleted from it. "
+            "`infoflow run DUMPS` mends it."
+        )
+    if isinstance(error, InputError | OSError):
+        return str(error)
+    if kind.__name__ in ("IOException", "OutOfMemoryException"):
+        return first_line
+    if kind.__module__ == "sqlite3" and kind.__name__ in ("OperationalError", "DatabaseError"):
+        return f"The warehouse's ledger.sqlite or labels.sqlite cannot be used: {first_line}."
+    if re.search(r"parquet: File out of specification|No magic bytes found|too small to be a Parquet file", str(error)):
+        return f"A stored file is damaged; `infoflow audit verify` names it. {first_line}"
+    return None
