@@ -4,8 +4,10 @@ import time
 
 from infoflow import runner
 from infoflow.claims import stage as claims
-from infoflow.context import Context
+from infoflow.context import Context, Stage
 from infoflow.extract import stage as extract
+from infoflow.extract.ocr import stage as ocr
+from infoflow.extract.pool import stop_children
 from infoflow.features import evidence_stage, pair
 from infoflow.features import stage as features
 from infoflow.ingest import fold, load_asx, load_rna, load_tables, merge
@@ -32,6 +34,7 @@ STAGES = {
         claims.STAGE,
         train.STAGE,
         score.STAGE,
+        ocr.STAGE,  # after the first publish; what it reads gives `extract` and the stages after it new work
     )
 }
 TABLES = {table.name: table for stage in STAGES.values() for table in stage.writes}
@@ -56,8 +59,25 @@ def publish_changes(context: Context) -> bool:
     return True
 
 
+def _run(context: Context, stage: Stage) -> bool:
+    try:
+        return runner.run_stage(context, stage, TABLES)
+    finally:
+        stop_children()  # the next stage has better use for their memory
+
+
 def run_all(context: Context) -> bool:
-    """Brings the warehouse up to date. False if nothing changed."""
-    for stage in STAGES.values():
-        runner.run_stage(context, stage, TABLES)
-    return publish_changes(context)
+    """Brings the warehouse up to date. False if nothing changed.
+
+    What is readable is published first, then what OCR reads of the scans that have candidate stories, then the rest.
+    """
+    ordinary = [stage for stage in STAGES.values() if stage is not ocr.STAGE]
+    for stage in ordinary:
+        _run(context, stage)
+    changed = publish_changes(context)
+    for scans in (ocr.PAIRED_FIRST, ocr.STAGE):
+        if _run(context, scans):
+            ran = [_run(context, stage) for stage in ordinary[ordinary.index(extract.STAGE) :]]
+            if any(ran) or scans is ocr.STAGE or not runner.pending(context, ocr.STAGE):
+                changed |= publish_changes(context)
+    return changed

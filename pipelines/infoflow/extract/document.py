@@ -1,79 +1,71 @@
-"""Reads one document. This runs in a child process, so it imports little."""
+"""Turns one document's bytes into an outcome. This runs in a child process, so it imports little."""
 
-import hashlib
-import io
-import logging
-import re
-from collections.abc import Callable
+from collections import Counter
+from collections.abc import Iterable
 from dataclasses import dataclass
-from pathlib import Path
 
-import pypdfium2
-import pypdfium2.raw
-
-WATERMARK = "For personal use only"
-MIN_WORDS = 5
-_WORD = re.compile(r"\b[^\W\d_]{3,}\b")
+from infoflow.extract.legibility import is_garbled, storable, without_watermark
+from infoflow.extract.pages import ENGINES, Page, Unreadable
 
 
 @dataclass(frozen=True)
 class Extraction:
-    text_status: str  # text, scanned, garbled, locked, corrupt, missing or timed_out
+    text_status: str  # text, scanned, garbled, locked, corrupt, missing, timed_out or too_large
     text: str | None = None
     pages: int | None = None
+    pages_unread: int | None = None
     engine: str | None = None
     detail: str | None = None
+    needs_ocr: bool = False
 
 
-def _judged(pages: list[str], engine: str) -> Extraction:
-    text = "\n\n".join(pages).replace(WATERMARK, "").replace("\r\n", "\n").replace("\ufffe", "-")
-    text = text.encode("utf-8", "replace").decode().strip()  # lone surrogates cannot be stored
-    sample = text[:20_000]
-    if len(sample.split()) < MIN_WORDS:
-        return Extraction("scanned", None, len(pages), engine)
-    if len(_WORD.findall(sample[:3000])) < MIN_WORDS:
-        return Extraction("garbled", None, len(pages), engine)
-    return Extraction("text", text, len(pages), engine)
+def prepare() -> None:
+    """Sending this function to a child makes it import this module, before any deadline runs."""
 
 
-def _with_pdfium(content: bytes) -> Extraction:
+def joined(texts: Iterable[str]) -> str:
+    return "\n\n".join(filter(None, map(storable, texts)))
+
+
+def _outcome(pages: list[Page], engine: str) -> Extraction:
+    kinds = Counter(page.kind for page in pages)
+    unread = kinds["scanned"] + kinds["garbled"]
+    if not pages:
+        return Extraction("corrupt", pages=0, engine=engine, detail="It has no pages.")
+    if kinds["text"] and unread <= kinds["text"]:
+        return Extraction("text", joined(page.text for page in pages), len(pages), unread, engine)
+    if kinds["text"]:  # such as a typed letter in front of a scanned form
+        text = joined(page.text for page in pages if page.kind != "garbled")
+        return Extraction("text", text, len(pages), unread, engine, needs_ocr=True)
+    status, detail = (
+        ("garbled", "Its fonts map to no real words.")
+        if kinds["garbled"] > kinds["scanned"]
+        else ("scanned", "Its pages hold no text, apart from any header or watermark.")
+    )
+    return Extraction(status, None, len(pages), len(pages), engine, detail, needs_ocr=True)
+
+
+def _with_engine(content: bytes, engine: str, max_pages: int) -> Extraction:
     try:
-        with pypdfium2.PdfDocument(content) as pdf:
-            pages = []
-            for page in pdf:
-                pages.append(page.get_textpage().get_text_range())
-                page.close()
-            return _judged(pages, "pdfium")
-    except pypdfium2.PdfiumError as error:
-        locked = error.err_code == pypdfium2.raw.FPDF_ERR_PASSWORD
-        return Extraction("locked" if locked else "corrupt", engine="pdfium", detail=str(error))
+        return _outcome(list(ENGINES[engine](content, max_pages)), engine)
+    except Unreadable as error:
+        return Extraction(error.status, pages=error.pages, engine=engine, detail=storable(error.detail))
 
 
-def _with_pypdf(content: bytes) -> Extraction:
-    import pypdf
-
-    logging.getLogger("pypdf").setLevel(logging.CRITICAL)
-    try:
-        return _judged([page.extract_text() for page in pypdf.PdfReader(io.BytesIO(content)).pages], "pypdf")
-    except Exception as error:  # a damaged file can raise anything
-        locked = isinstance(error, pypdf.errors.FileNotDecryptedError)
-        return Extraction("locked" if locked else "corrupt", engine="pypdf", detail=str(error))
-
-
-ENGINES: dict[str, Callable[[bytes], Extraction]] = {"pdfium": _with_pdfium, "pypdf": _with_pypdf}
-
-
-def read_document(location: str, engine: str) -> tuple[str | None, Extraction]:
-    """The file's SHA-256, and what it gave."""
-    try:
-        content = Path(location).read_bytes()
-    except FileNotFoundError:
-        return None, Extraction("missing")
-    sha256 = hashlib.sha256(content).hexdigest()
-    if location.lower().endswith(".txt"):
-        return sha256, _judged([content.decode("utf-8-sig")], "text")
-    first = ENGINES[engine](content)
+def read_pdf(content: bytes, engine: str, max_pages: int) -> Extraction:
+    first = _with_engine(content, engine, max_pages)
     if engine == "pdfium" and first.text_status in ("garbled", "corrupt"):
-        second = _with_pypdf(content)
-        return sha256, second if second.text else first
-    return sha256, first
+        second = _with_engine(content, "pypdf", max_pages)
+        return second if second.text else first
+    return first
+
+
+def read_plain_text(content: bytes) -> Extraction:
+    from charset_normalizer import from_bytes
+
+    decoded = from_bytes(content, cp_isolation=["utf_8", "utf_16", "utf_32", "cp1252"], threshold=1).best()
+    if decoded is None or is_garbled(text := without_watermark(str(decoded))):
+        return Extraction("garbled", engine="text", detail="It is not text in UTF-8, UTF-16 or Windows-1252.")
+    if not (text := storable(text)):
+        return Extraction("corrupt", engine="text", detail="It is empty.")
+    return Extraction("text", text, engine="text")

@@ -1,0 +1,1 @@
+"""Reads scanned and garbled documents from their pictures."""

@@ -1,0 +1,71 @@
+"""Reads a shard's documents on every core, parsing only those that no earlier build has parsed."""
+
+import hashlib
+from collections.abc import Iterable
+from dataclasses import asdict
+from typing import Any
+
+from infoflow.config.extract import Extract
+from infoflow.extract.document import Extraction, prepare, read_pdf, read_plain_text
+from infoflow.extract.files import content_of, size_of
+from infoflow.extract.pool import Child, Crashed, TimedOut, map_in_children
+from infoflow.warehouse.store import key_of
+
+Row = dict[str, Any]  # of READINGS
+
+
+class Reader:
+    def __init__(self, settings: Extract, version: int, earlier: Iterable[Row]) -> None:
+        """`earlier` goes from old to new."""
+        self.settings = settings
+        self._rules = key_of(version, settings.engine)
+        # A document that ran into a limit is tried again when the limits change. The others are not.
+        self._limits = key_of(version, settings.model_dump(exclude={"workers"}))
+        self._last = {(row["announcement_id"], row["document"]): row for row in earlier}
+        valid = [row for row in self._last.values() if row["rules"] in (self._rules, self._limits)]
+        self._by_stamp = {(row["location"], row["stamp"]): row for row in valid}
+        self._by_content = {row["sha256"]: row for row in valid}
+
+    def read(self, documents: list[Row]) -> list[Row]:
+        """Each document has an announcement_id, document, location and stamp. One that never came has no reading."""
+        known, unknown = [], []
+        for document in documents:
+            if document["location"] is None:  # absence deletes nothing
+                if last := self._last.get((document["announcement_id"], document["document"])):
+                    known.append(last | document)
+            elif same := self._by_stamp.get((document["location"], document["stamp"])):
+                known.append(same | document)
+            else:
+                unknown.append(document)
+        # Large ones first, so that no core is left with a long one while the others are idle.
+        unknown.sort(key=lambda document: size_of(document["location"]), reverse=True)
+        return known + map_in_children(self._read_one, unknown, prepare, self.settings.workers)
+
+    def _read_one(self, child: Child, document: Row) -> Row:
+        location = document["location"]
+        if (megabytes := size_of(location) / 1e6) > self.settings.max_mb:
+            detail = f"It has {megabytes:,.1f} MB, and extract.max_mb is {self.settings.max_mb:g}."
+            return document | asdict(Extraction("too_large", detail=detail)) | {"sha256": None, "rules": self._limits}
+        content = content_of(location)
+        sha256 = hashlib.sha256(content).hexdigest()
+        if same := self._by_content.get(sha256):
+            return same | document
+        outcome, rules = self._parse(child, content, is_plain=document["document"].lower().endswith(".txt"))
+        return document | asdict(outcome) | {"sha256": sha256, "rules": rules}
+
+    def _parse(self, child: Child, content: bytes, is_plain: bool) -> tuple[Extraction, str]:
+        deadline, chosen = self.settings.deadline_seconds, self.settings.engine
+        # A first crash may be no fault of the document's, as when the system was short of memory.
+        for engine in ["text"] * 2 if is_plain else [chosen, chosen, "pypdf"]:
+            try:
+                if is_plain:
+                    outcome = child.call(read_plain_text, content, deadline=deadline)
+                else:
+                    outcome = child.call(read_pdf, content, engine, self.settings.max_pages, deadline=deadline)
+                return outcome, self._limits if outcome.text_status == "too_large" else self._rules
+            except TimedOut:
+                detail = f"It took over {deadline:g} s. Change extract.deadline_seconds to try it again."
+                return Extraction("timed_out", engine=engine, detail=detail), self._limits
+            except Crashed as error:
+                outcome = Extraction("corrupt", engine=engine, detail=f"Reading it crashed: {error}.")
+        return outcome, self._limits
