@@ -3,14 +3,14 @@
 The published views would open every week of every year. A pair lies in one week, whose files are read directly.
 """
 
-import json
 from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta
 from typing import Any
 
 from infoflow.errors import InputError
 from infoflow.warehouse.manifest import File, Manifest
-from infoflow.warehouse.store import Warehouse, key_of
+from infoflow.warehouse.snapshot import Current, manifest_of
+from infoflow.warehouse.store import Warehouse
 from infoflow.warehouse.tables import Table
 
 Row = dict[str, Any]
@@ -20,19 +20,23 @@ Row = dict[str, Any]
 class Snapshot:
     warehouse: Warehouse
     run_id: str
-    published_at: datetime
     manifest: Manifest
 
     @classmethod
+    def current(cls, warehouse: Warehouse) -> "Snapshot":
+        if current := Current.read(warehouse):
+            return cls.of_run(warehouse, current.run_id)
+        raise InputError(f"{warehouse.root} has no finished publish to explain from. `infoflow run DUMPS` makes one.")
+
+    @classmethod
     def of_run(cls, warehouse: Warehouse, run_id: str) -> "Snapshot":
-        path = warehouse.root / "publishes" / f"{key_of(run_id)}.json"
-        if not path.exists():
+        manifest = manifest_of(warehouse, run_id)
+        if manifest is None:
             raise InputError(
                 f"No run {run_id} has published in {warehouse.root}. List those that have with: "
                 """infoflow query "select run_id, started_at from stage_runs where stage = 'publish'\""""
             )
-        kept = json.loads(path.read_bytes())
-        return cls(warehouse, run_id, datetime.fromisoformat(kept["published_at"]), Manifest(**kept["manifest"]))
+        return cls(warehouse, run_id, manifest)
 
     def files(self, table: Table, at: datetime | None) -> list[File]:
         """Those of the week that holds `at`, or all."""
