@@ -5,6 +5,7 @@ import time
 from infoflow import runner
 from infoflow.claims import stage as claims
 from infoflow.context import Context, Stage
+from infoflow.evaluation import stage as evaluate
 from infoflow.extract import stage as extract
 from infoflow.extract.ocr import stage as ocr
 from infoflow.extract.pool import stop_children
@@ -37,7 +38,7 @@ STAGES = {
         ocr.STAGE,  # after the first publish; what it reads gives `extract` and the stages after it new work
     )
 }
-TABLES = {table.name: table for stage in STAGES.values() for table in stage.writes}
+TABLES = {table.name: table for stage in (*STAGES.values(), evaluate.STAGE) for table in stage.writes}
 
 
 def publish_changes(context: Context) -> bool:

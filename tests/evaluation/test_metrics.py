@@ -6,6 +6,7 @@ from infoflow.evaluation.metrics import (
     calibration_error,
     f_score,
     figures,
+    mean_figures,
     outcomes,
     precision_recall_curve,
     randomisation_p,
@@ -15,7 +16,7 @@ from infoflow.evaluation.metrics import (
 def rows(truth, guess, company=None, chance=None):
     ids = [f"{n:04}" for n in range(len(truth))]
     flags = {"truth": [each == "1" for each in truth], "guess": [each == "1" for each in guess]}
-    return pl.DataFrame({"announcement_id": ids, "company": company or ids, "chance": chance} | flags)
+    return pl.DataFrame({"announcement_id": ids, "story_id": "s", "company": company or ids, "chance": chance} | flags)
 
 
 def test_precision_recall_and_f_count_the_positives():
@@ -31,6 +32,11 @@ def test_errors_that_cluster_by_company_widen_the_interval():
     apart, together = figures(rows(truth, guess)), figures(rows(truth, guess, [str(n // 20) for n in range(200)]))
     assert apart.recall_high - apart.recall_low == pytest.approx(2 * 1.96 * (0.25 / 200) ** 0.5, abs=0.02)
     assert together.recall_high - together.recall_low > 0.5
+
+
+def test_judges_count_alike_however_many_pairs_they_judged():
+    found = mean_figures([rows("1111", "1111"), rows("11", "10")])
+    assert (found.pairs, found.recall, found.f_score) == pytest.approx((4, (1 + 1 / 2) / 2, (1 + 2 / 3) / 2))
 
 
 def test_finding_nothing_scores_zero():

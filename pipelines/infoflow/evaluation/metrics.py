@@ -45,20 +45,33 @@ def _share(part: np.ndarray, whole: np.ndarray) -> np.ndarray:
 
 
 def figures(rows: pl.DataFrame) -> Figures:
-    """Pairs of one company are alike, so the bootstrap draws whole companies; where they are few, announcements."""
-    unit = "company" if rows["company"].n_unique() >= MIN_COMPANIES else "announcement_id"
-    by_unit = rows.group_by(unit).agg(pl.sum("guess", "truth"), right=(pl.col("truth") & pl.col("guess")).sum())
-    counts = by_unit.sort(unit).drop(unit).to_numpy().astype(float)
-    draws = np.random.default_rng(SEED).multinomial(len(counts), np.full(len(counts), 1 / len(counts)), RESAMPLES)
-    guessed, positives, right = np.vstack([counts.sum(axis=0), draws @ counts]).T
+    return mean_figures([rows])
+
+
+def mean_figures(judges: list[pl.DataFrame]) -> Figures:
+    """The mean over several judges of the same pairs, such as annotators.
+
+    Pairs of one company are alike, so the bootstrap draws whole companies; where they are few, announcements.
+    """
+    pairs = pl.concat(judges).unique(PAIR)
+    unit = "company" if pairs["company"].n_unique() >= MIN_COMPANIES else "announcement_id"
+    units = pairs.select(unit).unique().sort(unit)
+    drawn = np.random.default_rng(SEED).multinomial(len(units), np.full(len(units), 1 / len(units)), RESAMPLES)
+    draws = np.vstack([np.ones(len(units)), drawn])  # the first is the sample itself
+
+    def totals(rows: pl.DataFrame) -> np.ndarray:
+        by_unit = rows.group_by(unit).agg(pl.sum("guess", "truth"), right=(pl.col("truth") & pl.col("guess")).sum())
+        return draws @ units.join(by_unit, on=unit, how="left").sort(unit).drop(unit).fill_null(0).to_numpy()
 
     def with_interval(part: np.ndarray, whole: np.ndarray) -> list[float]:
-        defined = _share(part, whole)[1:][whole[1:] > 0]  # a draw with nothing to find says nothing about recall
-        bounds = np.quantile(defined, [0.025, 0.975]).tolist() if len(defined) else [0.0, 0.0]
-        return [float(_share(part, whole)[0]), *bounds]
+        defined = (whole > 0).sum(axis=1)  # a draw with nothing to find says nothing about recall
+        means = _share(_share(part, whole).sum(axis=1), defined)
+        bounds = np.quantile(means[defined > 0], [0.025, 0.975]).tolist() if defined.any() else [0.0, 0.0]
+        return [float(means[0]), *bounds]
 
+    guessed, positives, right = np.stack([totals(rows) for rows in judges]).T
     scores = with_interval(right, guessed) + with_interval(right, positives)
-    return Figures(len(rows), int(positives[0]), *scores, *with_interval(2 * right, guessed + positives))
+    return Figures(len(pairs), int(pairs["truth"].sum()), *scores, *with_interval(2 * right, guessed + positives))
 
 
 def f_score(rows: pl.DataFrame) -> float:

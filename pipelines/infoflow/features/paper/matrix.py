@@ -35,8 +35,13 @@ class Matrix:
         """The rows of these pairs, with those features of these families that any of them has."""
         cells = self.cells[pairs.to_numpy()]
         is_seen = np.bincount(cells.indices, minlength=len(self.names)) > 0
-        is_kept = is_seen & self.names["family"].is_in(list(families)).to_numpy()
-        return type(self)(self.names.filter(is_kept), cells[:, np.flatnonzero(is_kept)])
+        return type(self)(self.names, cells)._columns(is_seen & self.names["family"].is_in(list(families)).to_numpy())
+
+    def without(self, family: str) -> Self:
+        return self._columns((self.names["family"] != family).to_numpy())
+
+    def _columns(self, is_kept: np.ndarray) -> Self:
+        return type(self)(self.names.filter(is_kept), self.cells[:, np.flatnonzero(is_kept)])
 
     def by_family(self, weights: pl.DataFrame, families: tuple[str, ...]) -> np.ndarray:
         """For each pair, the sum of its features' weights in each of `families`. Unknown features weigh nothing."""
