@@ -22,7 +22,8 @@ with ours as (
 worst as (
     select
         *,
-        row_number() over (partition by task order by abs(chance - 0.5) desc, announcement_id, story_id) as place
+        row_number() over (partition by task order by abs(chance - 0.5) desc, announcement_id asc, story_id asc)
+            as place
     from ours
     where truth != guess
     qualify place <= 25

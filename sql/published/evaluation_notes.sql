@@ -4,9 +4,17 @@
 -- note: What is missing, and what would mend it.
 
 with changed as (
-    (select * from stored.majority_labels except select * from stored.evaluated_labels)
+    (
+        select * from stored.majority_labels
+        except
+        select * from stored.evaluated_labels
+    )
     union all
-    (select * from stored.evaluated_labels except select * from stored.majority_labels)
+    (
+        select * from stored.evaluated_labels
+        except
+        select * from stored.majority_labels
+    )
 )
 
 select

@@ -8,7 +8,7 @@ from infoflow.evaluation.stage import STAGE
 from infoflow.labels.log import LabelLog
 from infoflow.models.train import labelled_pairs
 from infoflow.quality import gate
-from infoflow.stages import TABLES
+from infoflow.stages import TABLES, publish_changes
 from infoflow.warehouse.ledger import Ledger
 from tests.evaluation.corpus import label_company, write_company
 from tests.support import Dumps, Infoflow
@@ -158,6 +158,7 @@ def test_it_says_what_is_missing_with_no_labels_and_then_with_few(dumps, infoflo
 
     is_stale = "select count(*) from evaluation_notes where topic = 'out_of_date'"
     assert infoflow.query(is_stale) == [(0,)]
-    dumps.label("a0", "port0", 0)
-    infoflow.run(dumps)
+    LabelLog(infoflow.warehouse).append([by_ann | {"story_id": "port0", "is_link": 0}], "test")
+    infoflow.run_stages(dumps, "labels")
+    publish_changes(infoflow.context())
     assert infoflow.query(is_stale) == [(1,)]
