@@ -14,7 +14,7 @@ with judged as (
         m.announcement_id,
         m.story_id,
         p.lag_seconds >= -86400 and p.lag_seconds < 86400 as is_within_a_day,
-        if(m.purpose = 'held_out', 'held_out', 'training') as side,
+        if(m.purpose = 'held_out', 'held_out', 'training') as used_for,
         unnest(['link', 'first', 'back', 'anly']) as task,
         unnest([m.is_link, m.is_first, m.is_back, m.is_anly]) as truth
     from majority_labels as m
@@ -24,7 +24,7 @@ with judged as (
 subsets as (
     select
         *,
-        unnest(if(is_within_a_day, ['all', side], ['all'])) as subset
+        unnest(if(is_within_a_day, ['all', used_for], ['all'])) as subset
     from judged
     where truth is not null
 )
