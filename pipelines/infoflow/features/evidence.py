@@ -1,65 +1,107 @@
-"""Matches figures by value, and story sentences to announcement sentences by their words."""
+"""Gathers one shard's evidence: figure matches, a passage and a role for each story sentence, and a summary."""
+
+from dataclasses import dataclass
 
 import polars as pl
 
-from infoflow.features.pair import PAIR, PAIRS
-from infoflow.text.stage import ANNOUNCEMENT, STORY, Source
-from infoflow.text.tokens import STOPWORDS, words
-from infoflow.warehouse.tables import Scan, Table
+from infoflow.features import cues
+from infoflow.features.figure_matches import match_figures, story_figures
+from infoflow.features.pair import PAIR
+from infoflow.features.passages import share, support_of_sentences
+from infoflow.features.sides import announcement_side, pair_rows, story_side
+from infoflow.features.summary import summarise
+from infoflow.warehouse.tables import Scan
+
+REWORDED_FROM = 0.3  # of a sentence's weight, in one announcement sentence
+MIN_ALIGNED_WEIGHT = 4.0
+VERBATIM_FROM = 0.85  # of its neighbouring words
 
 
-def _side(scan: Scan, source: Source, table: Table) -> pl.LazyFrame:
-    names = {"document_id": "id", "offset_start": "start", "offset_end": "end"}
-    names |= {name: name for name in ("sentence", "part", "numeral", "value") if name in table.columns}
-    return scan(table).rename({old: f"{source.name}_{new}" for old, new in names.items()})
+@dataclass(frozen=True)
+class Evidence:
+    figure_matches: pl.DataFrame
+    sentences: pl.DataFrame
+    summary: pl.DataFrame
 
 
-def find_evidence(scan: Scan) -> tuple[pl.DataFrame, pl.DataFrame]:
-    pairs = scan(PAIRS).select(PAIR)
-    ours, theirs = (
-        _side(scan, source, source.figures).filter(~pl.col("unit").is_in(["date", "code"]))
-        for source in (STORY, ANNOUNCEMENT)
+def _place(side: str, located: pl.DataFrame, index: pl.Series, *more: str) -> pl.DataFrame:
+    names = {"sentence": "sentence", "part": "part", "offset_start": "start", "offset_end": "end"}
+    names |= {name: name for name in more}
+    return located.select(pl.col(old).gather(index).alias(f"{side}_{new}") for old, new in names.items())
+
+
+def _judge_sentences(sentences: pl.DataFrame) -> pl.DataFrame:
+    weight = pl.col("words") + pl.col("figures")
+    similarity = share(pl.col("aligned"), weight).clip(0, 1)
+    found = share(pl.col("words_found") + pl.col("figures_found"), weight)
+    is_passage = (similarity >= REWORDED_FROM) & (pl.col("aligned") >= MIN_ALIGNED_WEIGHT)
+    is_verbatim = (
+        (pl.col("phrases_found") >= VERBATIM_FROM * pl.col("phrases")) & (similarity >= 0.6) & (pl.col("phrases") > 0)
     )
-    gap = (pl.col("story_value") - pl.col("announcement_value")).abs()
-    matches = (
-        pairs.join(ours, on="story_id")
-        .join(theirs, on=["announcement_id", "unit"])
-        .filter(gap <= pl.col("step") / 2, pl.col("story_value") >= 10 * pl.col("step"))
-        .sort(*PAIR, "story_sentence", "story_start", gap, "announcement_sentence", "announcement_start")
-        .unique([*PAIR, "story_sentence", "story_start"], keep="first", maintain_order=True)
-        .with_columns(is_exact=gap < 1e-9, is_repeated=False, weight=(pl.col("story_value") / pl.col("step")).log10())
-    )
-    story, announcement = (_side(scan, source, source.sentences) for source in (STORY, ANNOUNCEMENT))
-    story_terms, announcement_terms = (
-        side.select("^.*_(id|sentence)$", term=words(pl.col("text")).list.unique())
-        .explode("term")
-        .filter(~pl.col("term").is_in(STOPWORDS))
-        for side in (story, announcement)
-    )
-    aligned = (
-        pairs.join(story_terms.with_columns(terms=pl.len().over("story_id", "story_sentence")), on="story_id")
-        .join(announcement_terms, on=["announcement_id", "term"])
-        .group_by(*PAIR, "story_sentence", "announcement_sentence")
-        .agg(similarity=pl.len() / (pl.col("terms").first() + 1))
-        .sort("similarity", "announcement_sentence", descending=[True, False])
-        .unique([*PAIR, "story_sentence"], keep="first")
-        .join(announcement.select("^announcement_.*$"), on=["announcement_id", "announcement_sentence"])
-    )
-    similarity, text = pl.col("similarity"), pl.col("text")
+    # How sure it is that the story added this sentence.
+    added = ((0.7 - found) / 0.35).clip(0, 1) * ((0.5 - similarity) / 0.25).clip(0, 1) * (pl.col("part") == "body")
     role = (
-        pl.when(similarity >= 0.4)
-        .then(pl.lit("reported"))
-        .when(text.str.contains("analyst|broker"))
+        pl.when(~pl.col("in_scope"))
+        .then(pl.lit("other"))
+        .when((pl.col("commentator") > 0) & (similarity < 0.5))
         .then(pl.lit("analysis"))
-        .when(text.str.contains(r"\b(founded|since|last year)\b"))
-        .then(pl.lit("background"))
-        .otherwise(pl.lit("other"))
+        .when(is_passage | (found >= 0.55))
+        .then(pl.lit("reported"))
+        .otherwise(cues.added_role())
     )
-    passage = pl.when(similarity >= 0.85).then(pl.lit("verbatim")).when(similarity >= 0.4).then(pl.lit("reworded"))
+    return sentences.with_columns(similarity=similarity, found=found, added=added, role=role).with_columns(
+        passage=pl.when(is_passage & (pl.col("role") == "reported")).then(
+            pl.when(is_verbatim).then(pl.lit("verbatim")).otherwise(pl.lit("reworded"))
+        )
+    )
+
+
+def find_evidence(scan: Scan, pairs: pl.DataFrame) -> Evidence:
+    pairs = pairs.with_row_index("pair").with_columns(
+        announcement=pl.col("announcement_id").rank("dense"), story=pl.col("story_id").rank("dense")
+    )
+    announcements, stories = announcement_side(scan, pairs), story_side(scan, pairs)
+    rows = pair_rows(pairs, stories)
+    wanted = story_figures(rows, stories, announcements)
+    matches = match_figures(wanted, stories, announcements)
+    repeated = announcements.sentences["is_repeated"]
+    matches = matches.with_columns(repeated.gather(matches["their_row"]))
+
+    figures = wanted.join(matches.select("pair", "figure", found=True), on=["pair", "figure"], how="left")
+    weight = pl.col("weight").cast(pl.Float64)
+    by_sentence = figures.group_by("pair", "row").agg(
+        figures=weight.sum().round(3), figures_found=(weight * pl.col("found")).sum().round(3)
+    )
     sentences = (
-        pairs.join(story, on="story_id")
-        .join(aligned, on=[*PAIR, "story_sentence"], how="left")
-        .with_columns(role=role, passage=passage, is_repeated=False)
-        .sort(*PAIR, "story_sentence")
+        rows.join(support_of_sentences(rows, stories, announcements, matches), on=["pair", "row"], how="left")
+        .join(by_sentence, on=["pair", "row"], how="left")
+        .with_columns(pl.col(pl.Float64).fill_null(0))
+        .sort("pair", "row")
     )
-    return matches.collect(), sentences.collect()
+    about_story = stories.sentences.drop("row", "doc", "document_id", "text", "content", "named", "passage_about")
+    sentences = _judge_sentences(sentences.hstack(about_story[sentences["row"]]))
+
+    aligned_to = sentences.select(pl.when(pl.col("passage").is_not_null()).then("their_row")).to_series()
+    return Evidence(
+        figure_matches=pl.concat(
+            [
+                pairs.select(PAIR)[matches["pair"]],
+                _place("story", stories.figures, matches["figure"], "numeral", "value"),
+                _place("announcement", announcements.figures, matches["their_figure"], "numeral"),
+                matches.select(
+                    "unit", "is_exact", "is_repeated", pl.col("weight").round(2), announcement_value="their_value"
+                ),
+            ],
+            how="horizontal",
+        ),
+        sentences=pl.concat(
+            [
+                pairs.select(PAIR)[sentences["pair"]],
+                _place("story", stories.sentences, sentences["row"]),
+                _place("announcement", announcements.sentences, aligned_to),
+                sentences.select("role", "passage", pl.col("similarity").round(3), repeated.gather(aligned_to)),
+            ],
+            how="horizontal",
+        ),
+        summary=summarise(pairs, sentences, matches, announcements),
+    )

@@ -7,13 +7,18 @@ import polars as pl
 from infoflow.context import Context, Stage
 from infoflow.extract.stage import ANNOUNCEMENTS
 from infoflow.features import pair
+from infoflow.features.evidence import find_evidence
 from infoflow.features.pair import PAIR_COLUMNS, PAIRS
+from infoflow.features.summary import MEASURES
+from infoflow.ingest.tables import STORIES
 from infoflow.text import stage as analyse
 from infoflow.text.stage import ANNOUNCEMENT, STORY
 from infoflow.warehouse.manifest import Manifest
 from infoflow.warehouse.tables import Table
 from infoflow.warehouse.tasks import Job, Task
 from infoflow.weeks import same_shard, within
+
+BOILERPLATE_SECONDS = 14 * 7 * 86_400  # far enough back to hold the last quarterly report
 
 
 def _place(side: str) -> dict[str, type[pl.DataType]]:
@@ -38,24 +43,30 @@ PAIR_SENTENCES = Table(
 )
 
 
+PAIR_EVIDENCE = Table(
+    "pair_evidence",
+    PAIR_COLUMNS
+    | {"tickers": pl.List(pl.String), "lag_seconds": pl.Int64, "carried": pl.List(pl.Int32)}
+    | dict.fromkeys(MEASURES, pl.Float32),
+)
+
+
 def plan(context: Context, manifest: Manifest) -> Iterator[Task]:
     window = context.config.pairing.window_seconds
     for shard in manifest.files(PAIRS.name):
-        own = (PAIRS, ANNOUNCEMENTS, ANNOUNCEMENT.sentences, ANNOUNCEMENT.figures)
-        reads = {table: same_shard(manifest.files(table.name), shard) for table in own}
-        reads |= {
-            table: within(manifest.files(table.name), shard, window, window)
-            for table in (STORY.sentences, STORY.figures)
-        }
+        reads = {table: same_shard(manifest.files(table.name), shard) for table in (PAIRS, ANNOUNCEMENT.figures)}
+        for table in (ANNOUNCEMENTS, ANNOUNCEMENT.sentences):
+            reads[table] = within(manifest.files(table.name), shard, BOILERPLATE_SECONDS, 0)
+        for table in (STORIES, STORY.sentences, STORY.figures):
+            reads[table] = within(manifest.files(table.name), shard, window, window)
         yield Task(shard.partition, shard.shard, gather, reads)
 
 
 def gather(job: Job) -> None:
-    from infoflow.features.evidence import find_evidence
+    evidence = find_evidence(job.scan, job.read(PAIRS))
+    job.write(FIGURE_MATCHES, evidence.figure_matches)
+    job.write(PAIR_SENTENCES, evidence.sentences)
+    job.write(PAIR_EVIDENCE, evidence.summary)
 
-    matches, sentences = find_evidence(job.scan)
-    job.write(FIGURE_MATCHES, matches)
-    job.write(PAIR_SENTENCES, sentences)
 
-
-STAGE = Stage("evidence", 1, plan, (FIGURE_MATCHES, PAIR_SENTENCES), after=(pair.STAGE, analyse.STAGE))
+STAGE = Stage("evidence", 1, plan, (FIGURE_MATCHES, PAIR_SENTENCES, PAIR_EVIDENCE), after=(pair.STAGE, analyse.STAGE))

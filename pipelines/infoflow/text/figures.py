@@ -3,6 +3,7 @@
 import polars as pl
 
 NUMERAL = r"[0-9]{1,3}(?:,[0-9]{3})+(?:\.[0-9]+)?|[0-9]+(?:\.[0-9]+)?"
+WIDEST_ROUNDING = 0.06  # of a figure's value
 TABLE_SENTENCES = 80  # how far a heading such as $'000 reaches
 
 _SCALES = {
@@ -19,6 +20,7 @@ _MONTH = (
     r"|nov(?:ember)?|dec(?:ember)?)"
 )
 _CURRENCY = r"(?:[$€£¥]|\b(?:aud|usd|nzd|cad|eur|gbp))\s?\(?$"
+_HEDGES = r"about|around|roughly|some|nearly|almost|approximately|than|over|under|above|below|close\s+to|topped"
 _REFERENCE = (
     r"\b(?:abn|acn|arbn|arsn|afsl|tel|telephone|phone|ph|fax|facsimile|mobile|mob|box|rules?|sections?|appendix|page"
     r"|figure|table|note|level|suite|form|nsw|vic|qld|wa|sa|tas|act|resolution|item|chapter)\b[\s.:]*\(?$|[+#]\s?$"
@@ -45,7 +47,7 @@ def _numerals(sentences: pl.LazyFrame) -> pl.LazyFrame:
             offset_start=pl.col("offset_start")
             + pl.col("total")
             - pl.when(same_sentence.ne_missing(same_sentence.shift(1))).then("total").forward_fill(),
-            before=neighbour(1).str.tail(14),
+            before=neighbour(1).str.tail(18),
             after=neighbour(-1).str.head(14),
             previous=neighbour(2),
             next=neighbour(-2),
@@ -72,6 +74,8 @@ def _read_before(before: pl.Expr) -> dict[str, pl.Expr]:
         "currency": before.str.contains(_CURRENCY),
         "after_month": before.str.contains(rf"\b{_MONTH}\.?[\s-]$"),
         "after_reference": before.str.contains(_REFERENCE),
+        "is_hedged": before.str.contains(rf"\b(?:{_HEDGES})\s+[a-z]{{0,2}}\$?$"),
+        "in_brackets": before.str.contains(r"\((?:us)?\$$"),
         "in_code": before.str.contains(r"[a-z_]$|[a-z]{2}-$"),
     }
 
@@ -89,6 +93,7 @@ def find_figures(sentences: pl.DataFrame) -> pl.DataFrame:
     """One row for each numeral.
 
     `value` is in plain units (dollars, not cents or millions) and `step` is the size of its last stated digit.
+    `tolerance` is how far from it the unrounded value may lie. `is_conversion` marks "A$2 million ($1.3 million)".
     `table_scale` is what a heading above would multiply it by. `unit` is money, percent, number, date or code.
     """
     numerals = _numerals(sentences.lazy().with_columns(table_scale=_table_scale()))
@@ -126,8 +131,8 @@ def find_figures(sentences: pl.DataFrame) -> pl.DataFrame:
         | (plain & numeral.str.starts_with("0"))
         | (plain & (numeral.str.len_bytes() > 7))
         | (spaced & pl.col("is_prose"))
-        | before.str.contains(r"\b(?:rules?|sections?|clause)\s$")
     )
+    cites_rule = before.str.contains(r"\b(?:rules?|sections?|clause)\s+$")
     decimals = digits.str.len_bytes().cast(pl.Int32) - 1 - digits.str.find(".", literal=True).cast(pl.Int32)
     zeros = digits.str.len_bytes().cast(pl.Int32) - digits.str.strip_chars_end("0").str.len_bytes().cast(pl.Int32)
     unit = (
@@ -137,10 +142,15 @@ def find_figures(sentences: pl.DataFrame) -> pl.DataFrame:
         .then(pl.lit("money"))
         .when(~has_unit & is_date)
         .then(pl.lit("date"))
-        .when(pl.col("in_code") | (~has_unit & is_code))
+        .when(pl.col("in_code") | cites_rule | (~has_unit & is_code))
         .then(pl.lit("code"))
         .otherwise(pl.lit("number"))
     )
+    ten = pl.lit(10.0)
+    step = scale * ten.pow(pl.when(~is_whole).then(-decimals).when(number >= 1000).then(zeros).otherwise(0))
+    # "More than 83" may be 83.9, and "about 800" may be 790.
+    leeway = pl.when(pl.col("is_hedged")).then(pl.when(is_whole).then(scale * ten.pow(zeros)).otherwise(step))
+    tolerance = pl.min_horizontal(leeway.fill_null(step / 2), number * scale * WIDEST_ROUNDING)
     return numerals.select(
         "document_id",
         "sentence",
@@ -150,9 +160,8 @@ def find_figures(sentences: pl.DataFrame) -> pl.DataFrame:
         "is_prose",
         unit=unit,
         value=number * scale,
-        step=scale
-        * pl.lit(10.0).pow(
-            pl.when(is_whole).then(pl.when(number >= 1000).then(zeros).otherwise(0)).otherwise(-decimals)
-        ),
+        step=step,
+        tolerance=tolerance,
         table_scale=pl.when(bare_m).then(1e6).when((scale == 1) & ~percent).then("table_scale"),
+        is_conversion=pl.col("in_brackets") & pl.col("previous").ne("") & (before.str.len_bytes() < 16),
     ).collect()

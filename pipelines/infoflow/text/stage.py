@@ -30,7 +30,9 @@ _PLACE = {
 }
 _SENTENCE = _PLACE | {"text": pl.String, "fingerprint": pl.UInt64}
 _FIGURE = (
-    _PLACE | {"numeral": pl.String, "unit": pl.String} | dict.fromkeys(("value", "step", "table_scale"), pl.Float64)
+    _PLACE
+    | {"numeral": pl.String, "unit": pl.String, "is_conversion": pl.Boolean}
+    | dict.fromkeys(("value", "step", "tolerance", "table_scale"), pl.Float64)
 )
 
 
