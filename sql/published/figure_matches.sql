@@ -39,3 +39,4 @@ select
     is_repeated,
     weight
 from stored.figure_matches
+where is_shown

@@ -5,12 +5,12 @@ import polars as pl
 _MONTHS = "January|February|March|April|May|June|July|August|September|October|November|December"
 
 _COMMENTATOR = (
-    r"(?i:\b(?:analysts?|brokers?|brokerage|strategists?|economists?|(?:fund|portfolio|money) managers?|dealers?|"
-    r"traders?|salesman|bankers?|lawyers?|consultants?|advis[eo]rs? said|academic|professor|commentators?|critics?|"
+    r"(?i:\b(?:analysts?|brokers?|brokerage|strategists?|economists?|(?:fund|portfolio|money|cap) managers?|dealers?|"
+    r"traders?|salesman|bankers?|lawyers?|consultan\w+|advis[eo]rs? said|academic|professor|commentators?|critics?|"
     r"observers?|experts?|(?:investor|shareholder|holder|manager|specialist|engineer|geologist)s? (?:said|called)|"
     r"price target|target price|(?:buy|sell|hold|neutral|outperform|underperform) (?:rating|call|recommendation)|"
-    r"in a (?:research |client )?note|told clients|wrote|reckons?|consensus)\b)"
-    r"|\b(?:Capital|Securities|Research|Broking|Stockbroking|Advisory|Partners|Equities|Asset Management),? "
+    r"in a (?:research |client )?note|told clients|wrote|reckons?|consensus|(?:its|their|his|her) (?:estimate|valuation|model))\b)"
+    r"|\b(?:Capital|Wealth|& Co|Securities|Research|Broking|Stockbroking|Advisory|Partners|Equities|Asset Management),? "
     r"(?:said|called|described|estimate|expect|forecast|put|think|see|value|note|warn|argue|kept|cut|raise)"
 )
 _JUDGEMENT = (
@@ -31,7 +31,7 @@ _ATTRIBUTED = (
 _PAST = (
     rf"\b(?:[Ii]n|since|[Ll]ast|early|late|until) (?:{_MONTHS})\b"
     r"|(?i:\b(?:(?:years?|months?|decades?|weeks?) ago|last (?:year|month|week|decade)|earlier this (?:year|month)|"
-    r"(?:this|past|recent) (?:years?|months|decade)|founded|established|former(?:ly)?|previously|originally|once|"
+    r"(?:this|past|recent) (?:years?|months|decade)|founded (?:in|by|as)|established|was called|former(?:ly)?|previously|originally|once|"
     r"(?:has|have) (?:long|since|been)|spun (?:out|off)|demerged|floated|dates? (?:back|from)|history|decades?|"
     r"century)\b)"
 )
@@ -39,20 +39,20 @@ _DESCRIPTIVE = (
     r"(?i)\b(?:(?:is|are) (?:one of|among|the|an?|based|used|home)|runs|owns|operates|makes|sells|supplies|produces|"
     r"provides|competes|employs|holds|lies|accounts? for|controls|largest|biggest|rivals?|world's|known)\b"
 )
+_SPEECH = r"\b(?:said|says|added|wrote|told|called|noted|warned|argued)\b"
+# Two spaces are where a company's code stood.
 _MARKET_MOVE = (
-    r"(?i)\b(?:shares?|stock|index)\b.{0,50}\b(?:rose|fell|gained|lost|jumped|slid|slipped|closed|climbed|dropped|"
-    r"traded|up|down|flat|steady|unchanged)\b.{0,30}(?:percent|pct|%|cents|A\$)"
+    r"(?i)(?:\b(?:shares|stock|securities|index)\b.{0,40}|\s\s)\b(?:rose|fell|gained|added|lost|eased|jumped|leapt|"
+    r"slid|slipped|closed|climbed|dropped|traded|last at|up|down|flat|steady)\b.{0,20}(?:percent|pct|%|cents|A\$)"
 )
 
 PREVIEW = (
     r"(?i)^(?:preview|diary)\b|\b(?:is|are) (?:expected|due|set|scheduled) to (?:report|publish|post|release|announce)"
     r"|\b(?:polled|ahead of (?:its |the )?(?:results|report|earnings))\b"
 )
-SOURCED = (
-    r"(?i)^exclusive\b|\b(?:sources?|people|person) (?:familiar|close|with|said|told|briefed)|- sources?$|term sheet"
-)
+SOURCED = r"(?i)^exclusive\b|\b(?:sources?|people|person) (?:familiar|close|with|briefed)|- sources?$|term sheet"
 OPINION_PIECE = (
-    r"(?i)^(?:breakingviews|analysis|column|comment|instant view|buzz|dealtalk)\b|^\(.*\b(?:analyst|comment)"
+    r"(?i)^(?:breakingviews|analysis|column|comment|instant view|dealtalk)\b|^\(.*\b(?:analyst|broker|comment)"
 )
 BACKGROUND_NOTE = r"(?i)^\(.*\b(?:background|context)"
 ROUNDUP = r"(?i)\b(?:stocks|shares|caps|factors|companies) to watch|^(?:hot stocks|press digest|highlights|diary)\b"
@@ -60,11 +60,12 @@ ROUNDUP = r"(?i)\b(?:stocks|shares|caps|factors|companies) to watch|^(?:hot stoc
 
 def wording_cues(text: pl.Expr, year: pl.Expr) -> dict[str, pl.Expr]:
     """Each from 0 to 1. `text` has no line breaks, and `year` is the story's."""
-    earliest = text.str.extract(r"\b(?:[Ii]n|since|from|to|of|late|early|mid|its|a)[ -]((?:18|19|20)\d\d)\b")
+    earliest = text.str.extract(r"\b(?:[Ii]n|[Ss]ince|[Uu]ntil|from|to|of|late|early|mid|its|their|the|an?)[ -]((?:18|19|20)\d\d)\b")
     return {
         "commentator": text.str.contains(_COMMENTATOR).cast(pl.Float32),
         "opinion": ((text.str.count_matches(_JUDGEMENT) + 0.7 * text.str.count_matches(_CONJECTURE)) / 2).clip(0, 1),
         "quotation": text.str.contains('^["“]|[,.]["”]').cast(pl.Float32),
+        "speech": text.str.contains(_SPEECH).cast(pl.Float32),
         "attributed": text.str.contains(_ATTRIBUTED).cast(pl.Float32),
         "past": pl.max_horizontal((earliest.cast(pl.Int32) < year).cast(pl.Float32), 0.7 * text.str.contains(_PAST)),
         "descriptive": text.str.contains(_DESCRIPTIVE).cast(pl.Float32),

@@ -39,7 +39,7 @@ def _judge_sentences(sentences: pl.DataFrame) -> pl.DataFrame:
         (pl.col("phrases_found") >= VERBATIM_FROM * pl.col("phrases")) & (similarity >= 0.6) & (pl.col("phrases") > 0)
     )
     # How sure it is that the story added this sentence.
-    added = ((0.7 - found) / 0.35).clip(0, 1) * ((0.5 - similarity) / 0.25).clip(0, 1) * (pl.col("part") == "body")
+    added = ((0.85 - found) / 0.35).clip(0, 1) * ((0.55 - similarity) / 0.3).clip(0, 1) * (pl.col("part") == "body")
     role = (
         pl.when(~pl.col("in_scope"))
         .then(pl.lit("other"))
@@ -67,10 +67,10 @@ def find_evidence(scan: Scan, pairs: pl.DataFrame) -> Evidence:
     repeated = announcements.sentences["is_repeated"]
     matches = matches.with_columns(repeated.gather(matches["their_row"]))
 
-    figures = wanted.join(matches.select("pair", "figure", found=True), on=["pair", "figure"], how="left")
+    figures = wanted.join(matches.select("pair", "figure", "credit"), on=["pair", "figure"], how="left")
     weight = pl.col("weight").cast(pl.Float64)
     by_sentence = figures.group_by("pair", "row").agg(
-        figures=weight.sum().round(3), figures_found=(weight * pl.col("found")).sum().round(3)
+        figures=weight.sum().round(3), figures_found=(weight * pl.col("credit")).sum().round(3)
     )
     sentences = (
         rows.join(support_of_sentences(rows, stories, announcements, matches), on=["pair", "row"], how="left")
@@ -89,7 +89,7 @@ def find_evidence(scan: Scan, pairs: pl.DataFrame) -> Evidence:
                 _place("story", stories.figures, matches["figure"], "numeral", "value"),
                 _place("announcement", announcements.figures, matches["their_figure"], "numeral"),
                 matches.select(
-                    "unit", "is_exact", "is_repeated", pl.col("weight").round(2), announcement_value="their_value"
+                    "unit", "is_exact", "is_shown", "is_repeated", pl.col("weight").round(2), announcement_value="their_value"
                 ),
             ],
             how="horizontal",
@@ -103,5 +103,5 @@ def find_evidence(scan: Scan, pairs: pl.DataFrame) -> Evidence:
             ],
             how="horizontal",
         ),
-        summary=summarise(pairs, sentences, matches, announcements),
+        summary=summarise(pairs, sentences, matches, stories, announcements),
     )

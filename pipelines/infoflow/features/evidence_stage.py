@@ -32,7 +32,7 @@ FIGURE_MATCHES = Table(
     | _place("announcement")
     | {"story_numeral": pl.String, "announcement_numeral": pl.String, "unit": pl.String}
     | {"story_value": pl.Float64, "announcement_value": pl.Float64, "weight": pl.Float32}
-    | {"is_exact": pl.Boolean, "is_repeated": pl.Boolean},
+    | {"is_exact": pl.Boolean, "is_shown": pl.Boolean, "is_repeated": pl.Boolean},
 )
 PAIR_SENTENCES = Table(
     "pair_sentences",

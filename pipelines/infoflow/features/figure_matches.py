@@ -6,11 +6,10 @@ from infoflow.features.sides import Side
 from infoflow.text.figures import WIDEST_ROUNDING
 
 BUCKETS_PER_E = 1 / (2.2 * WIDEST_ROUNDING)  # a figure's range of values then touches two buckets at most
-# Over how many powers of e an announcement's figures of one kind are spread.
-_SPREAD = {True: 4.0, False: 9.0}
+_SPREAD = {"percent": 4.0, "money": 12.0, "number": 9.0}  # powers of e over which such figures lie
 CANDIDATES = 12
-STRONG_WEIGHT = 4.0  # a match this unlikely by chance needs no words in common
-MIN_SUPPORT = 3.0
+STRONG_WEIGHT = 4.0  # a match this unlikely by chance may differ in unit
+MIN_SUPPORT = 3.5  # of a match that is shown as evidence
 
 
 def _bucket(value: pl.Expr) -> pl.Expr:
@@ -35,14 +34,10 @@ def _readings(announcements: Side) -> pl.LazyFrame:
 
 def story_figures(rows: pl.DataFrame, stories: Side, announcements: Side) -> pl.DataFrame:
     """Each figure in scope for each pair, with `weight`: the surprise of finding it among that many figures."""
-    crowd = announcements.figures.group_by(announcement="doc", is_percent=pl.col("unit") == "percent").agg(
-        crowd=pl.col("value").n_unique()
-    )
-    figures = stories.figures.select(
-        "figure", "row", "value", "tolerance", "unit", is_percent=pl.col("unit") == "percent"
-    )
-    expected = 2 * pl.col("tolerance") / pl.col("value") * (pl.col("crowd").fill_null(0) + 5)
-    expected = expected / pl.col("is_percent").replace_strict(_SPREAD, return_dtype=pl.Float64)
+    crowd = announcements.figures.group_by("unit", announcement="doc").agg(crowd=pl.col("value").n_unique())
+    figures = stories.figures.select("figure", "row", "value", "tolerance", "unit")
+    width = 2 * pl.col("tolerance") / pl.col("value")
+    expected = width * (pl.col("crowd").fill_null(0) + 3) / pl.col("unit").replace_strict(_SPREAD)
     # Round numbers, and small whole ones above all, are far commoner than an even spread would make them.
     is_small = (pl.col("unit") == "number") & (pl.col("value") <= 31) & (pl.col("value") % 1 == 0)
     weight = (1 + 1 / expected).log().clip(0, 7) * pl.when(is_small).then(0.4).otherwise(1.0)
@@ -50,14 +45,17 @@ def story_figures(rows: pl.DataFrame, stories: Side, announcements: Side) -> pl.
         rows.filter("in_scope")
         .select("pair", "announcement", "row")
         .join(figures, on="row")
-        .join(crowd, on=["announcement", "is_percent"], how="left")
-        .with_columns(weight=weight.cast(pl.Float32))
+        .join(crowd, on=["announcement", "unit"], how="left")
+        .with_columns(weight=weight.cast(pl.Float32), is_percent=pl.col("unit") == "percent")
         .drop("crowd")
     )
 
 
 def match_figures(wanted: pl.DataFrame, stories: Side, announcements: Side) -> pl.DataFrame:
-    """The best match of each story figure. A figure that chance could explain must also share words around it."""
+    """The best match of each story figure. 
+
+    One that chance could explain counts little, and is not shown, unless the words around it agree.
+    """
     value, tolerance = pl.col("value"), pl.col("tolerance") * (1 + 1e-9)
     gap = (value - pl.col("their_value")).abs()
     # Money may stand in a table with no sign, but in prose a bare number is some other quantity.
@@ -84,14 +82,17 @@ def match_figures(wanted: pl.DataFrame, stories: Side, announcements: Side) -> p
         .group_by("row", "their_row")
         .agg(context=pl.col("weight").cast(pl.Float64).sum().round(3))
     )
-    context, weight = pl.col("context").fill_null(0), pl.col("weight")
-    in_prose = pl.col("their_prose").cast(pl.Float32)
+    context, weight, in_prose = pl.col("context").fill_null(0), pl.col("weight"), pl.col("their_prose")
+    support = context.clip(0, 6) / 2 + pl.col("is_exact") + in_prose.cast(pl.Float32) - 1
+    # The chance that this is the same figure and not a coincidence.
+    credit = 1 / (1 + (MIN_SUPPORT - 1.5 - weight - pl.col("support")).exp())
     return (
         candidates.lazy()
         .join(shared, on=["row", "their_row"], how="left")
-        .with_columns(support=context.clip(0, 6) / 2 + pl.col("is_exact") + in_prose / 2, context=context)
-        .filter((weight + pl.col("support") >= MIN_SUPPORT + 1) & ((context > 0) | (weight >= STRONG_WEIGHT)))
+        .with_columns(support=support)
         .sort("pair", "figure", -pl.col("support"), "their_figure")
         .unique(["pair", "figure"], keep="first", maintain_order=True)
+        .with_columns(credit=credit, is_shown=weight + pl.col("support") >= MIN_SUPPORT)
+        .with_columns(weight=(weight * pl.col("credit")).cast(pl.Float32))
         .collect()
     )

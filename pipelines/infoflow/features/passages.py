@@ -29,10 +29,10 @@ def _sum(expression: pl.Expr) -> pl.Expr:
 
 
 def support_of_sentences(rows: pl.DataFrame, stories: Side, announcements: Side, matches: pl.DataFrame) -> pl.DataFrame:
-    """For each pair and story sentence in scope: its weight, the parts of it that are found, and the closest sentence."""
+    """For each pair and story sentence in scope: its weight, how much is found, and the closest sentence."""
     scope = rows.lazy().filter("in_scope").select("pair", "announcement", "row")
     place = announcements.sentences.select(
-        credit=pl.when("is_repeated").then(REPEATED_CREDIT).otherwise(1.0).cast(pl.Float32),
+        credit=pl.when(pl.col("is_repeated") | pl.col("is_standing_text")).then(REPEATED_CREDIT).otherwise(1.0).cast(pl.Float32),
         in_opening=pl.col("offset_start") < OPENING_CHARS,
         in_title=pl.col("part") == "title",
     )
@@ -42,7 +42,7 @@ def support_of_sentences(rows: pl.DataFrame, stories: Side, announcements: Side,
         .group_by("term", announcement="doc")
         .agg(pl.max("credit", "in_opening", "in_title"), their_row=pl.col("row").head(OCCURRENCES))
     )
-    ours = stories.terms.lazy().group_by("row", "term").agg(pl.max("weight"))
+    ours = stories.terms.lazy().group_by("row", "term").agg(pl.max("weight", "is_name"))
     looked_up = scope.join(ours, on="row").join(held, on=["announcement", "term"], how="left").collect()
 
     weight, credit = pl.col("weight"), pl.col("weight") * pl.col("credit")
@@ -52,6 +52,7 @@ def support_of_sentences(rows: pl.DataFrame, stories: Side, announcements: Side,
         .agg(
             words=_sum(weight),
             words_found=_sum(credit),
+new_names=_sum(weight * pl.col("is_name") * pl.col("credit").is_null()),
             words_in_opening=_sum(credit * pl.col("in_opening")),
             words_in_title=_sum(weight * pl.col("in_title")),
         )

@@ -1,4 +1,4 @@
-"""Lays out the two sides of a shard's pairs for comparison. Documents and sentences get row numbers, which join fast."""
+"""Lays out the two sides of a shard's pairs. Documents and sentences get numbers, which join fast."""
 
 from dataclasses import dataclass
 
@@ -12,6 +12,8 @@ from infoflow.text.stage import ANNOUNCEMENT, STORY, Source
 from infoflow.text.terms import weighted_terms
 from infoflow.warehouse.tables import Scan
 
+_STANDING_HEADING = r"^(?:About|ABOUT) [A-Z]|(?i)^(?:forward.looking statements?|disclaimer|competent person)"
+STANDING_SENTENCES = 6
 DIGEST_COMPANIES = 3
 REPEAT_AFTER_HOURS = 12  # a release and its slides come together, and neither is old news
 
@@ -63,6 +65,10 @@ def _repeated_rows(scan: Scan, sentences: pl.DataFrame) -> pl.Series:
 def announcement_side(scan: Scan, pairs: pl.DataFrame) -> Side:
     sentences = _sentences(scan, ANNOUNCEMENT, pairs.select(document_id="announcement_id", doc="announcement").unique())
     sentences = sentences.with_columns(is_repeated=pl.col("row").is_in(_repeated_rows(scan, sentences).implode()))
+    # An "About us" and a disclaimer are boilerplate the first time too.
+    heading = pl.when(pl.col("text").str.head(40).str.contains(_STANDING_HEADING)).then(True)
+    is_standing = heading.forward_fill(STANDING_SENTENCES).over("doc").fill_null(False)
+    sentences = sentences.with_columns(is_standing_text=is_standing)
     terms = _with_doc(weighted_terms(sentences, pl.col("text")), sentences)
     return Side(sentences, terms, _figures(scan, ANNOUNCEMENT, sentences))
 

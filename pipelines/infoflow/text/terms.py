@@ -7,6 +7,7 @@ from functools import cache
 
 import polars as pl
 
+from infoflow.text.synonyms import SYNONYMS
 from infoflow.text.tokens import STOPWORDS
 
 RAREST = 3.0
@@ -45,14 +46,22 @@ def _stem(word: pl.Expr) -> pl.Expr:
 
 
 def weighted_terms(sentences: pl.DataFrame, text: pl.Expr) -> pl.DataFrame:
-    """`row, term, weight` for each word in order. A term is a stem's hash, good only within this process."""
-    tokens = sentences.lazy().select("row", word=text.str.to_lowercase().str.extract_all(r"\p{L}[\p{L}0-9]+"))
+    """`row, term, weight, is_name` for each word in order.
+
+    A term is a stem's hash, good only within this process."""
+    tokens = sentences.lazy().select("row", word=text.str.extract_all(r"\p{L}[\p{L}0-9]+"))
     tokens = tokens.explode("word").drop_nulls().collect()
     word = pl.col("word")
     vocabulary = (
-        tokens.select(word.unique())
+        tokens.select(spelling=word.unique())
+        .with_columns(word=pl.col("spelling").str.to_lowercase())
         .filter(~word.is_in(STOPWORDS + _WIRE_WORDS))
         .join(_common_words(), on="word", how="left")
-        .select(word, term=_stem(word).hash(), weight=pl.col("weight").fill_null(RAREST).cast(pl.Float32))
+        .select(
+            word="spelling",
+            term=_stem(word.replace(SYNONYMS)).hash(),
+            weight=pl.col("weight").fill_null(RAREST).cast(pl.Float32),
+            is_name=pl.col("spelling").str.contains(r"^\p{Lu}"),
+        )
     )
     return tokens.join(vocabulary, on="word", maintain_order="left").drop("word")

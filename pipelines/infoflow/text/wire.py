@@ -7,7 +7,7 @@ _NAME_AND_RIC = r"(?:[A-Z0-9][\w&'’.-]*\s+){1,4}" + _RIC
 _DATELINE = r"^(?:[A-Z][A-Z ./]+,\s*)?[A-Z][a-z]{2,8}\.? \d{1,2}(?:\s*\(Reuters\))?\s+-\s"
 _SLUG = r"^(?:[A-Z][A-Z ]{2,14}\d{0,2}-)+"
 _FURNITURE = (
-    r"(?i)^\(+\s*(?:adds?|recasts|updates|corrects|repeats|reporting by|editing by|writing by|additional|\$1\s*=)"
+    r"(?i)^\(+\s*(?:adds?|recasts|updates|corrects|repeats|(?:reporting|editing|writing) by|\$1\s*=)"
 )
 _FOOTER = r"(?i)^(?:\(\(|keywords:|source text|further company coverage|\(c\) ?(?:copyright|reuters))"
 
@@ -31,4 +31,4 @@ def company_names(sentence: pl.Expr) -> pl.Expr:
 
 
 def is_list_item(sentence: pl.Expr) -> pl.Expr:
-    return sentence.str.contains(r"^(?:\*|--|•)")
+    return sentence.str.contains(r"^(?:\*|- |--|•)")
