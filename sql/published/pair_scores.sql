@@ -10,18 +10,22 @@
 -- is_first: Whether p_first is at least 0.5.
 -- is_back: Whether p_back is at least 0.5.
 -- is_anly: Whether p_anly is at least 0.5.
+-- is_digest: Whether the story is a digest about many companies, in which only the passage about this one counts.
 -- model_id: The model that gave these scores. It says `starter` where no labels were behind a task.
 
 select
-    announcement_id,
-    story_id,
-    p_link,
-    p_first,
-    p_back,
-    p_anly,
-    is_link,
-    is_first,
-    is_back,
-    is_anly,
-    model_id
-from stored.pair_scores
+    s.announcement_id,
+    s.story_id,
+    s.p_link,
+    s.p_first,
+    s.p_back,
+    s.p_anly,
+    s.is_link,
+    s.is_first,
+    s.is_back,
+    s.is_anly,
+    f.digest = 1 as is_digest,
+    s.model_id
+from stored.pair_scores as s
+left join stored.pair_features as f on s.announcement_id = f.announcement_id and s.story_id = f.story_id
+order by s.announcement_id, s.story_id

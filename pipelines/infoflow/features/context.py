@@ -30,12 +30,20 @@ def _fit() -> pl.Expr:
     """How well the announcement's text explains the story, for ranking rivals."""
     period = 0.4 * pl.col("same_quarter") + 0.2 * pl.col("same_year")
     words = pl.col("words_found") + pl.col("lead_in_opening") / 2 + pl.col("phrases_found")
-    return (words + pl.col("best_passage") + 1.5 * pl.col("figures_found") + pl.col("shared_figures") / 5 + period).cast(
-        pl.Float64
-    )
+    return (
+        words + pl.col("best_passage") + 1.5 * pl.col("figures_found") + pl.col("shared_figures") / 5 + period
+    ).cast(pl.Float64)
 
 
-_RIVALRY = ["has_better_rival", "rival_fits_better", "fits_best", "later_announcement", "own_figures", "rival_figures", "story_fits_better"]
+_RIVALRY = [
+    "has_better_rival",
+    "rival_fits_better",
+    "fits_best",
+    "later_announcement",
+    "own_figures",
+    "rival_figures",
+    "story_fits_better",
+]
 CONTEXT = [*_timing(), *_RIVALRY]
 
 
@@ -64,7 +72,7 @@ def with_context(pairs: pl.LazyFrame, evidence: pl.LazyFrame, matches: pl.LazyFr
         .with_columns(
             **_timing(),
             has_better_rival=(-5 * lead).clip(0, 1),
-rival_fits_better=(-lead).clip(0, 1.5),
+            rival_fits_better=(-lead).clip(0, 1.5),
             fits_best=lead.clip(0, 1),
             own_figures=pl.col("own").log1p(),
             rival_figures=(pl.col("held_by_any") - pl.col("held").fill_null(0)).clip(0).log1p(),

@@ -9,8 +9,9 @@ _COMMENTATOR = (
     r"traders?|salesman|bankers?|lawyers?|consultan\w+|advis[eo]rs? said|academic|professor|commentators?|critics?|"
     r"observers?|experts?|(?:investor|shareholder|holder|manager|specialist|engineer|geologist)s? (?:said|called)|"
     r"price target|target price|(?:buy|sell|hold|neutral|outperform|underperform) (?:rating|call|recommendation)|"
-    r"in a (?:research |client )?note|told clients|wrote|reckons?|consensus|(?:its|their|his|her) (?:estimate|valuation|model))\b)"
-    r"|\b(?:Capital|Wealth|& Co|Securities|Research|Broking|Stockbroking|Advisory|Partners|Equities|Asset Management),? "
+    r"in a (?:research |client )?note|told clients|wrote|reckons?|consensus|"
+    r"(?:its|their|his|her) (?:estimate|valuation|model))\b)"
+    r"|\b(?:Capital|Wealth|& Co|Securities|Research|(?:Stockb|B)roking|Advisory|Partners|Equities|Asset Management),? "
     r"(?:said|called|described|estimate|expect|forecast|put|think|see|value|note|warn|argue|kept|cut|raise)"
 )
 _JUDGEMENT = (
@@ -31,7 +32,8 @@ _ATTRIBUTED = (
 _PAST = (
     rf"\b(?:[Ii]n|since|[Ll]ast|early|late|until) (?:{_MONTHS})\b"
     r"|(?i:\b(?:(?:years?|months?|decades?|weeks?) ago|last (?:year|month|week|decade)|earlier this (?:year|month)|"
-    r"(?:this|past|recent) (?:years?|months|decade)|founded (?:in|by|as)|established|was called|former(?:ly)?|previously|originally|once|"
+    r"(?:this|past|recent) (?:years?|months|decade)|founded (?:in|by|as)|established|was called|"
+    r"former(?:ly)?|previously|originally|once|"
     r"(?:has|have) (?:long|since|been)|spun (?:out|off)|demerged|floated|dates? (?:back|from)|history|decades?|"
     r"century)\b)"
 )
@@ -60,7 +62,9 @@ ROUNDUP = r"(?i)\b(?:stocks|shares|caps|factors|companies) to watch|^(?:hot stoc
 
 def wording_cues(text: pl.Expr, year: pl.Expr) -> dict[str, pl.Expr]:
     """Each from 0 to 1. `text` has no line breaks, and `year` is the story's."""
-    earliest = text.str.extract(r"\b(?:[Ii]n|[Ss]ince|[Uu]ntil|from|to|of|late|early|mid|its|their|the|an?)[ -]((?:18|19|20)\d\d)\b")
+    earliest = text.str.extract(
+        r"\b(?:[Ii]n|[Ss]ince|[Uu]ntil|from|to|of|late|early|mid|its|their|the|an?)[ -]((?:18|19|20)\d\d)\b"
+    )
     return {
         "commentator": text.str.contains(_COMMENTATOR).cast(pl.Float32),
         "opinion": ((text.str.count_matches(_JUDGEMENT) + 0.7 * text.str.count_matches(_CONJECTURE)) / 2).clip(0, 1),

@@ -89,7 +89,12 @@ def find_evidence(scan: Scan, pairs: pl.DataFrame) -> Evidence:
                 _place("story", stories.figures, matches["figure"], "numeral", "value"),
                 _place("announcement", announcements.figures, matches["their_figure"], "numeral"),
                 matches.select(
-                    "unit", "is_exact", "is_shown", "is_repeated", pl.col("weight").round(2), announcement_value="their_value"
+                    "unit",
+                    "is_exact",
+                    "is_shown",
+                    "is_repeated",
+                    pl.col("weight").round(2),
+                    announcement_value="their_value",
                 ),
             ],
             how="horizontal",

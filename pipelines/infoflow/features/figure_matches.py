@@ -52,7 +52,7 @@ def story_figures(rows: pl.DataFrame, stories: Side, announcements: Side) -> pl.
 
 
 def match_figures(wanted: pl.DataFrame, stories: Side, announcements: Side) -> pl.DataFrame:
-    """The best match of each story figure. 
+    """The best match of each story figure.
 
     One that chance could explain counts little, and is not shown, unless the words around it agree.
     """

@@ -32,7 +32,10 @@ def support_of_sentences(rows: pl.DataFrame, stories: Side, announcements: Side,
     """For each pair and story sentence in scope: its weight, how much is found, and the closest sentence."""
     scope = rows.lazy().filter("in_scope").select("pair", "announcement", "row")
     place = announcements.sentences.select(
-        credit=pl.when(pl.col("is_repeated") | pl.col("is_standing_text")).then(REPEATED_CREDIT).otherwise(1.0).cast(pl.Float32),
+        credit=pl.when(pl.col("is_repeated") | pl.col("is_standing_text"))
+        .then(REPEATED_CREDIT)
+        .otherwise(1.0)
+        .cast(pl.Float32),
         in_opening=pl.col("offset_start") < OPENING_CHARS,
         in_title=pl.col("part") == "title",
     )
@@ -52,7 +55,7 @@ def support_of_sentences(rows: pl.DataFrame, stories: Side, announcements: Side,
         .agg(
             words=_sum(weight),
             words_found=_sum(credit),
-new_names=_sum(weight * pl.col("is_name") * pl.col("credit").is_null()),
+            new_names=_sum(weight * pl.col("is_name") * pl.col("credit").is_null()),
             words_in_opening=_sum(credit * pl.col("in_opening")),
             words_in_title=_sum(weight * pl.col("in_title")),
         )

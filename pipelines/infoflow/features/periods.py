@@ -23,7 +23,9 @@ def _mentions(side: Side) -> pl.LazyFrame:
         .explode("period")
         .drop_nulls()
         .with_columns(pl.col("period").str.to_lowercase().replace_strict(PERIODS))
-        .with_columns(kind=pl.when(pl.col("period").str.starts_with("q")).then(pl.lit("quarter")).otherwise(pl.lit("year")))
+        .with_columns(
+            kind=pl.when(pl.col("period").str.starts_with("q")).then(pl.lit("quarter")).otherwise(pl.lit("year"))
+        )
     )
 
 

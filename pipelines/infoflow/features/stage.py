@@ -18,7 +18,7 @@ from infoflow.weeks import same_shard, within
 FEATURES = [*MEASURES, *CONTEXT]
 PAIR_FEATURES = Table(
     "pair_features",
-    PAIR_COLUMNS | {"lag_seconds": pl.Int64, "carried": pl.List(pl.Int32)} | dict.fromkeys(FEATURES, pl.Float32),
+    PAIR_COLUMNS | {"carried": pl.List(pl.Int32)} | dict.fromkeys(FEATURES, pl.Float32),
 )
 
 

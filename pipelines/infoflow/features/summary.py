@@ -58,7 +58,9 @@ def _added_measures() -> dict[str, pl.Expr]:
         "added_fact": (added * plain * ((0.6 - pl.col("found")) / 0.4).clip(0, 1)).max(),
         "added_names": (added * plain * new_names).max(),
         "added_ending": (added * plain).last(),
-        "added_speaker": (added * pl.col("speech") * (1 - attributed) * pl.max_horizontal(new_names, quoted) * after_lead).max(),
+        "added_speaker": (
+            added * pl.col("speech") * (1 - attributed) * pl.max_horizontal(new_names, quoted) * after_lead
+        ).max(),
         "background_noted": pl.first("notes_background"),
         "added_commentator": (pl.col("commentator") * added).max(),
         "added_opinion": (added * analysis * after_lead * ((0.7 - pl.col("found")) / 0.3).clip(0, 1)).max(),
@@ -71,7 +73,9 @@ def _added_measures() -> dict[str, pl.Expr]:
 MEASURES = [*_link_measures(), *_added_measures(), "announcement_length", "same_quarter", "same_year"]
 
 
-def summarise(pairs: pl.DataFrame, sentences: pl.DataFrame, matches: pl.DataFrame, stories: Side, announcements: Side) -> pl.DataFrame:
+def summarise(
+    pairs: pl.DataFrame, sentences: pl.DataFrame, matches: pl.DataFrame, stories: Side, announcements: Side
+) -> pl.DataFrame:
     measures = sentences.lazy().filter("in_scope").group_by("pair").agg(**_link_measures(), **_added_measures())
     length = (
         announcements.terms.lazy()

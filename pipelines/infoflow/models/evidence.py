@@ -66,7 +66,7 @@ class EvidenceModel:
 
     @staticmethod
     def prepare(scan: Scan, pairs: pl.DataFrame, zone: str) -> pl.DataFrame:
-        return scan(PAIR_FEATURES).join(pairs.lazy(), on=PAIR, how="semi").sort(PAIR).collect()
+        return scan(PAIR_FEATURES).join(pairs.lazy().select(*PAIR, "lag_seconds"), on=PAIR).sort(PAIR).collect()
 
     @classmethod
     def fit(cls, prepared: pl.DataFrame, labels: pl.DataFrame) -> Self:

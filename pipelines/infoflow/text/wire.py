@@ -6,9 +6,7 @@ _RIC = r"<[\w.=^/-]{1,20}>"
 _NAME_AND_RIC = r"(?:[A-Z0-9][\w&'’.-]*\s+){1,4}" + _RIC
 _DATELINE = r"^(?:[A-Z][A-Z ./]+,\s*)?[A-Z][a-z]{2,8}\.? \d{1,2}(?:\s*\(Reuters\))?\s+-\s"
 _SLUG = r"^(?:[A-Z][A-Z ]{2,14}\d{0,2}-)+"
-_FURNITURE = (
-    r"(?i)^\(+\s*(?:adds?|recasts|updates|corrects|repeats|(?:reporting|editing|writing) by|\$1\s*=)"
-)
+_FURNITURE = r"(?i)^\(+\s*(?:adds?|recasts|updates|corrects|repeats|(?:reporting|editing|writing) by|\$1\s*=)"
 _FOOTER = r"(?i)^(?:\(\(|keywords:|source text|further company coverage|\(c\) ?(?:copyright|reuters))"
 
 
