@@ -81,6 +81,9 @@ def find_evidence(scan: Scan, pairs: pl.DataFrame) -> Evidence:
     about_story = stories.sentences.drop("row", "doc", "document_id", "text", "content", "named", "passage_about")
     sentences = _judge_sentences(sentences.hstack(about_story[sentences["row"]]))
 
+    credit = announcements.sentences["credit"].gather(sentences["their_row"])
+    sentences = sentences.with_columns(credit).with_columns(fresh_similarity=pl.col("similarity") * pl.col("credit"))
+
     aligned_to = sentences.select(pl.when(pl.col("passage").is_not_null()).then("their_row")).to_series()
     return Evidence(
         figure_matches=pl.concat(

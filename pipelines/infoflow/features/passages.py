@@ -6,7 +6,7 @@ from infoflow.features.sides import Side
 
 OPENING_CHARS = 2500  # news is mostly drawn from an announcement's first page
 OCCURRENCES = 8  # of one word in one announcement, that a sentence can be aligned by
-REPEATED_CREDIT = 0.3  # for a word that stands only in boilerplate
+
 PRIOR_WEIGHT = 2.0  # keeps a sentence of two words from being a perfect match
 
 
@@ -32,10 +32,7 @@ def support_of_sentences(rows: pl.DataFrame, stories: Side, announcements: Side,
     """For each pair and story sentence in scope: its weight, how much is found, and the closest sentence."""
     scope = rows.lazy().filter("in_scope").select("pair", "announcement", "row")
     place = announcements.sentences.select(
-        credit=pl.when(pl.col("is_repeated") | pl.col("is_standing_text"))
-        .then(REPEATED_CREDIT)
-        .otherwise(1.0)
-        .cast(pl.Float32),
+        "credit",
         in_opening=pl.col("offset_start") < OPENING_CHARS,
         in_title=pl.col("part") == "title",
     )

@@ -14,6 +14,7 @@ from infoflow.warehouse.tables import Scan
 
 _STANDING_HEADING = r"^(?:About|ABOUT) [A-Z]|(?i)^(?:forward.looking statements?|disclaimer|competent person)"
 STANDING_SENTENCES = 6
+BOILERPLATE_CREDIT = 0.3  # what a match with boilerplate counts for
 DIGEST_COMPANIES = 3
 REPEAT_AFTER_HOURS = 12  # a release and its slides come together, and neither is old news
 
@@ -68,7 +69,8 @@ def announcement_side(scan: Scan, pairs: pl.DataFrame) -> Side:
     # An "About us" and a disclaimer are boilerplate the first time too.
     heading = pl.when(pl.col("text").str.head(40).str.contains(_STANDING_HEADING)).then(True)
     is_standing = heading.forward_fill(STANDING_SENTENCES).over("doc").fill_null(False)
-    sentences = sentences.with_columns(is_standing_text=is_standing)
+    credit = pl.when(is_standing | pl.col("is_repeated")).then(BOILERPLATE_CREDIT).otherwise(1.0)
+    sentences = sentences.with_columns(credit=credit.cast(pl.Float32))
     terms = _with_doc(weighted_terms(sentences, pl.col("text")), sentences)
     return Side(sentences, terms, _figures(scan, ANNOUNCEMENT, sentences))
 

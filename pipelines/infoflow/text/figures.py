@@ -48,7 +48,7 @@ def _numerals(sentences: pl.LazyFrame) -> pl.LazyFrame:
             + pl.col("total")
             - pl.when(same_sentence.ne_missing(same_sentence.shift(1))).then("total").forward_fill(),
             before=neighbour(1).str.tail(18),
-            after=neighbour(-1).str.head(14),
+            after=neighbour(-1).str.head(16),
             previous=neighbour(2),
             next=neighbour(-2),
         )
@@ -81,7 +81,11 @@ def _read_before(before: pl.Expr) -> dict[str, pl.Expr]:
 
 
 def _read_after(after: pl.Expr) -> dict[str, pl.Expr]:
-    word = after.str.replace(r"per\s+cent", "percent").str.extract(r"^\)?[\s-]{0,5}([a-z]+|[%¢])")
+    word = (
+        after.str.replace(r"per\s+cent", "percent")
+        .str.replace(r"^\s+(?:australian|u\.s\.|nz)\s+c.*", "c")
+        .str.extract(r"^\)?[\s-]{0,5}([a-z]+|[%¢])")
+    )
     return {
         "word": word,
         "before_month": after.str.contains(rf"^(?:st|nd|rd|th)\b|^[\s-]+{_MONTH}\b|^\s?[ap]\.?m\b"),
