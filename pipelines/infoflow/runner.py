@@ -1,7 +1,7 @@
 """Takes one stage through plan, build, gate and commit. The command line and Airflow both come through here."""
 
 import time
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from importlib.metadata import version
@@ -69,12 +69,16 @@ def _waiting(context: Context, stage: Stage, manifest: Manifest) -> set[str]:
     return waiting
 
 
-def pending(context: Context, stage: Stage) -> list[Plan]:
+def pending(context: Context, stage: Stage, only: Collection[str] | None = None) -> list[Plan]:
     """The partitions whose wanted version the gate has not judged, and that need wait for nothing."""
     manifest = context.warehouse.manifest()
-    unjudged = _unjudged(context, stage, manifest)
+    unjudged = [plan for plan in _unjudged(context, stage, manifest) if only is None or plan.partition in only]
     waiting = _waiting(context, stage, manifest) if unjudged else set()
     return [plan for plan in unjudged if plan.partition not in waiting]
+
+
+def unbuilt(context: Context, plan: Plan) -> dict[str, Task]:
+    return {key: task for key, task in plan.tasks.items() if not context.warehouse.receipt(key)}
 
 
 def build(context: Context, key: str, task: Task) -> Result:
@@ -92,11 +96,27 @@ def build(context: Context, key: str, task: Task) -> Result:
         return result
 
 
+def build_each(context: Context, stage: Stage, tasks: dict[str, Task]) -> None:
+    for number, (key, task) in enumerate(tasks.items(), 1):
+        context.report(f"{stage.name} {number}/{len(tasks)}: {task.name}")
+        build(context, key, task)
+
+
 def judge_and_commit(context: Context, plan: Plan, tables: dict[str, Table]) -> bool:
     """False if the inputs changed meanwhile, in which case the result is discarded."""
-    stage = plan.stage
     results = plan.kept | {task.name: build(context, key, task) for key, task in plan.tasks.items()}
-    judgement_key = plan.judgement_key(context)
+    # Two runs at once give one verdict: the second finds that of the first.
+    with context.warehouse.lock(f"gate-{plan.stage.name}-{plan.partition}"):
+        judgement_key = plan.judgement_key(context)
+        if context.warehouse.manifest().partition(plan.stage.name, plan.partition).judged == judgement_key:
+            return True
+        return _judge_and_commit(context, plan, results, judgement_key, tables)
+
+
+def _judge_and_commit(
+    context: Context, plan: Plan, results: dict[str, Result], judgement_key: str, tables: dict[str, Table]
+) -> bool:
+    stage = plan.stage
     held_by = None
     if results:
         outputs = [file for _, result in sorted(results.items()) for file in result.files]
@@ -132,19 +152,17 @@ def recorded(context: Context, stage: str, tasks: int) -> Iterator[None]:
         record_stage(context, stage, started_at, time.perf_counter() - started, tasks)
 
 
-def run_stage(context: Context, stage: Stage, tables: dict[str, Table]) -> bool:
-    """Brings every partition of a stage up to date. False if there was nothing to do."""
-    todo = pending(context, stage)
+def run_stage(context: Context, stage: Stage, tables: dict[str, Table], only: Collection[str] | None = None) -> bool:
+    """Brings a stage up to date, in every partition or `only` in some. False if there was nothing to do."""
+    todo = pending(context, stage, only)
     if not todo:
         return False
-    unbuilt = [(key, task) for plan in todo for key, task in plan.tasks.items() if not context.warehouse.receipt(key)]
-    with recorded(context, stage.name, len(unbuilt)):
-        for number, (key, task) in enumerate(unbuilt, 1):
-            context.report(f"{stage.name} {number}/{len(unbuilt)}: {task.name}")
-            build(context, key, task)
+    tasks = {key: task for plan in todo for key, task in unbuilt(context, plan).items()}
+    with recorded(context, stage.name, len(tasks)):
+        build_each(context, stage, tasks)
         # Inputs that change during a run are planned once more; if they keep changing, the next run has them.
         committed = [judge_and_commit(context, plan, tables) for plan in todo]
         if not all(committed):
-            for plan in pending(context, stage):
+            for plan in pending(context, stage, only):
                 judge_and_commit(context, plan, tables)
     return True
