@@ -4,8 +4,7 @@ import json
 from pathlib import Path
 from typing import Any
 
-import polars as pl
-
+from infoflow.claims.stage import NUMERALS
 from infoflow.models.train import MODEL_TASKS
 from infoflow.quality.pages import render_page
 from infoflow.warehouse.ledger import Ledger, now
@@ -56,6 +55,14 @@ def standing(warehouse: Warehouse) -> list[dict[str, Any]]:
     return sorted(latest.values(), key=lambda row: names.index((row["gate"], row["partition"])))
 
 
+def starters(warehouse: Warehouse) -> dict[str, Any]:
+    """The tasks on pairs that the starter scores, and whether a starter labels the numerals."""
+    manifest = warehouse.manifest()
+    tasks = warehouse.scan(MODEL_TASKS, manifest.files(MODEL_TASKS.name)).filter(scored_by="starter")
+    numerals = warehouse.scan(NUMERALS, manifest.files(NUMERALS.name)[-1:]).select("model_id").head(1).collect()
+    return {"tasks": tasks.collect().to_dicts(), "claims": numerals["model_id"].str.starts_with("starter").any()}
+
+
 def write_reports(warehouse: Warehouse) -> None:
     """Reads only what it shows, however long the ledger is."""
     ledger = Ledger(warehouse)
@@ -64,12 +71,11 @@ def write_reports(warehouse: Warehouse) -> None:
         recent = ledger.rows(f"select {_COLUMNS} from validations order by validation_id desc limit ?", RECENT_SHOWN)
         for judged in gates + recent:
             data_docs_page(warehouse, judged["validation_id"])
-        tasks = warehouse.scan(MODEL_TASKS, warehouse.manifest().files(MODEL_TASKS.name))
         page = render_page(
             "quality/index.html",
             gates=gates,
             recent=recent,
-            starter_tasks=tasks.filter(pl.col("scored_by") == "starter").collect().to_dicts(),
+            starters=starters(warehouse),
             waivers=ledger.rows("select * from waivers order by waived_at desc"),
             written_at=now(),
         )

@@ -42,6 +42,8 @@ def explanation(error: BaseException) -> str | None:
             "A published view cannot find its files: the warehouse was moved, or files were deleted from it. "
             "`infoflow run DUMPS` mends it."
         )
+    if "Could not set lock on file" in first_line:
+        return f"Another program has the database open for writing. Open it there read-only instead. {first_line}"
     if isinstance(error, InputError | OSError):
         return str(error)
     if kind.__name__ in ("IOException", "OutOfMemoryException"):

@@ -58,6 +58,8 @@ def publish(
         warehouse.renew(published_paths(warehouse) - manifest.paths())  # readers may still hold the old database
         keep_snapshot(warehouse, run_id, published_at, manifest)
         histories.write(warehouse)
+        # A client that wrote to the old database leaves a log, which DuckDB would replay on the new one.
+        Path(f"{warehouse.database}.wal").unlink(missing_ok=True)
         move_into_place(path, warehouse.database)
         key = _key(warehouse, manifest, revision, variables)
         Current(run_id=run_id, key=key, database_sha256=database_sha256).write(warehouse)
