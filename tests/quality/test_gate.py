@@ -14,6 +14,7 @@ from infoflow.context import Stage
 from infoflow.quality import gate
 from infoflow.quality.reports import write_reports
 from infoflow.warehouse.cleanup import clean
+from infoflow.warehouse.faults import ctrl_c_stops_queries
 from infoflow.warehouse.ledger import Ledger
 from infoflow.warehouse.tables import Table
 from infoflow.warehouse.tasks import Task
@@ -96,7 +97,10 @@ def test_nothing_to_judge_is_not_a_pass(infoflow, run):
 
 
 def test_an_expectation_on_each_value_fails_with_the_values(infoflow, run):
-    run({"2024": [1, 7]}, [expectation("expect_column_values_to_be_in_set", {"column": "value", "value_set": [1]}, "one")])
+    run(
+        {"2024": [1, 7]},
+        [expectation("expect_column_values_to_be_in_set", {"column": "value", "value_set": [1]}, "one")],
+    )
     assert (latest(infoflow), latest(infoflow, "failing_rows")) == (["failed"], ['[{"value": 7.0}]'])
 
 
@@ -143,7 +147,9 @@ def test_cleanup_keeps_what_is_held_back(infoflow, run):
 def test_a_check_that_raises_fails_and_is_tried_again_until_it_runs(infoflow, run, tmp_path, place):
     limits = tmp_path / "limits.csv"
     arguments = {
-        "query": {"expectations": [rows_of(f"select * from {{batch}}, '{limits}' where value > most", "small", "warning")]},
+        "query": {
+            "expectations": [rows_of(f"select * from {{batch}}, '{limits}' where value > most", "small", "warning")]
+        },
         "batch": {"batch": f"from output.numbers, '{limits}'"},
     }[place]
     for _ in range(2):
@@ -163,14 +169,14 @@ def test_ctrl_c_in_a_check_records_no_verdict(infoflow, run, monkeypatch):
 
     def interrupted(dialect, cursor, statement, *others):
         if "hash(range)" in statement:
-            threading.Timer(0.2, os.kill, [os.getpid(), signal.SIGINT]).start()
+            threading.Timer(0.1, os.kill, [os.getpid(), signal.SIGINT]).start()
         execute(dialect, cursor, statement, *others)
 
     monkeypatch.setattr(ReadOnlyDialect, "do_execute", interrupted)
     before = signal.signal(signal.SIGINT, signal.default_int_handler)
     try:
-        with pytest.raises(KeyboardInterrupt):
-            run({"2024": [1]}, [rows_of("select * from {batch}, range(100000000000) where hash(range) = value")])
+        with pytest.raises(KeyboardInterrupt), ctrl_c_stops_queries():
+            run({"2024": [1]}, [rows_of("select * from {batch}, range(2000000000) where hash(range) = value")])
     finally:
         signal.signal(signal.SIGINT, before)
     assert (latest(infoflow), infoflow.warehouse.manifest().stages) == ([], {})

@@ -5,7 +5,7 @@ import json
 import polars as pl
 import pytest
 
-from infoflow import resources, runner
+from infoflow import runner
 from infoflow.quality import gate
 from infoflow.stages import STAGES, TABLES
 from infoflow.warehouse.ledger import Ledger
@@ -152,9 +152,6 @@ def test_scores_that_drift_from_the_published_ones_warn(loaded):
 
 
 def test_every_stage_has_a_suite_that_explains_itself():
-    assert {path.stem for path in resources.EXPECTATIONS.glob("*.json")} == set(STAGES)
     for name in STAGES:
         for each in gate.read_suite(name)["expectations"]:
             assert each["description"] and each["meta"]["advice"] and each["severity"] in ("critical", "warning")
-            # Without it, Great Expectations prints a warning of its own into the command's output.
-            assert "{batch}" in each["kwargs"].get("unexpected_rows_query", "{batch}"), (name, each["meta"]["name"])

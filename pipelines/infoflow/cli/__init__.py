@@ -6,7 +6,7 @@ from typing import Any
 
 import click
 
-from infoflow.warehouse.faults import explanation, is_interruption
+from infoflow.warehouse.faults import ctrl_c_stops_queries, explanation, is_interruption
 
 UNUSABLE_INPUT = 2
 INTERRUPTED = 130
@@ -24,7 +24,8 @@ class Commands(click.Group):
 
     def invoke(self, ctx: click.Context) -> Any:
         try:
-            return super().invoke(ctx)
+            with ctrl_c_stops_queries():
+                return super().invoke(ctx)
         except (BrokenPipeError, click.exceptions.Exit, click.ClickException):
             raise
         except (Exception, KeyboardInterrupt) as error:

@@ -27,7 +27,7 @@ class ReadOnlyDialect(duckdb_engine.Dialect):
         cursor.abort()  # DuckDB refuses a query while rows of the last one are unread
         try:
             super().do_execute(cursor, statement, parameters, context)
-        except RuntimeError as error:
+        except (RuntimeError, duckdb.Error) as error:
             if is_interruption(error):  # or Great Expectations would try again, and then call it a failure
                 raise KeyboardInterrupt from None
             raise

@@ -13,6 +13,7 @@ from great_expectations.data_context.types.base import ProgressBarsConfig
 
 from infoflow.quality import dialect
 from infoflow.quality.outcome import ERROR_PREFIX, Outcome
+from infoflow.warehouse.faults import is_interruption
 
 FAILING_ROWS_KEPT = 20
 ERROR_ADVICE = "The check itself could not run, so the next run tries it again. If the error stays, report it."
@@ -31,6 +32,8 @@ def validate(
         found = [_read(connection, each, results[each["meta"]["name"]]) for each in suite["expectations"]]
         as_json = json.dumps(report.to_json_dict(), default=str)
     except duckdb.Error as error:
+        if is_interruption(error):
+            raise
         found, as_json = [_raised(str(error))] * len(suite["expectations"]), None
     outcomes = zip(suite["expectations"], found, strict=True)
     return [_outcome(expectation, variables, waived, *each) for expectation, each in outcomes], as_json

@@ -10,6 +10,7 @@ from typing import Any
 import duckdb
 
 from infoflow.errors import InputError
+from infoflow.warehouse.faults import CONNECTIONS
 from infoflow.warehouse.store import Warehouse
 
 OFFLINE: dict[str, Any] = {"autoinstall_known_extensions": False}
@@ -23,6 +24,7 @@ def connect(warehouse: Warehouse, variables: Mapping[str, Any] | None = None) ->
     scratch.mkdir(exist_ok=True)
     spill = scratch / uuid.uuid4().hex
     connection = duckdb.connect(config=OFFLINE | {"memory_limit": MEMORY_LIMIT, "temp_directory": str(spill)})
+    CONNECTIONS.add(connection)
     connection.execute("set timezone = 'UTC'; set enable_progress_bar = false")
     for name, value in (variables or {}).items():
         connection.execute(f"set variable {name} = {literal(value)}")
@@ -34,6 +36,7 @@ def open_published(warehouse: Warehouse) -> duckdb.DuckDBPyConnection:
     if not warehouse.database.exists():
         raise InputError(f"Nothing is published in {warehouse.root} yet. Run `infoflow run DUMPS` or `infoflow demo`.")
     connection = duckdb.connect(config=OFFLINE)
+    CONNECTIONS.add(connection)
     connection.execute("set global timezone = 'UTC'; set enable_progress_bar = false")
     connection.execute(f"attach {literal(str(warehouse.database))} as infoflow (read_only); use infoflow")
     return connection

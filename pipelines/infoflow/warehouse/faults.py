@@ -3,7 +3,12 @@
 import errno
 import os
 import re
+import signal
+import threading
+import weakref
 from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from typing import Any
 
 from infoflow.errors import InputError
 
@@ -11,6 +16,29 @@ _NO_ROOM = re.compile(
     "|".join([*map(os.strerror, (errno.ENOSPC, errno.EDQUOT)), "disk is full", "not enough space on the disk"])
 )
 _LOST_VIEW = re.compile(r"No files found that match the pattern .*[0-9a-f]{8}\.parquet")
+
+CONNECTIONS: weakref.WeakSet[Any] = weakref.WeakSet()  # of DuckDB, which `--help` need not import
+
+
+@contextmanager
+def ctrl_c_stops_queries() -> Iterator[None]:
+    """Left to itself, DuckDB lets its threads finish their part of a query before it gives way to Ctrl-C."""
+
+    def stop(*_: Any) -> None:
+        for connection in list(CONNECTIONS):
+            with suppress(Exception):  # it is closed
+                connection.interrupt()
+        raise KeyboardInterrupt
+
+    is_main = threading.current_thread() is threading.main_thread()
+    if not is_main or signal.getsignal(signal.SIGINT) is not signal.default_int_handler:
+        yield
+        return
+    signal.signal(signal.SIGINT, stop)
+    try:
+        yield
+    finally:
+        signal.signal(signal.SIGINT, signal.default_int_handler)
 
 
 def _chain(error: BaseException | None) -> Iterator[BaseException]:
@@ -22,7 +50,8 @@ def _chain(error: BaseException | None) -> Iterator[BaseException]:
 
 def is_interruption(error: BaseException) -> bool:
     """DuckDB swallows Ctrl-C and raises a RuntimeError."""
-    return any(isinstance(each, KeyboardInterrupt) or each.args == ("Query interrupted",) for each in _chain(error))
+    kinds = ("KeyboardInterrupt", "InterruptException")
+    return any(type(each).__name__ in kinds or each.args == ("Query interrupted",) for each in _chain(error))
 
 
 def is_full_disk(error: BaseException) -> bool:
