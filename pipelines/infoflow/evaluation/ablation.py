@@ -20,9 +20,9 @@ from infoflow.models.paper import fit_maxent, training_rows
 MAX_THREADS = 4  # each holds a copy of the training matrix
 
 
-def _says_yes(training: Matrix, truth: pl.Series, test: Matrix, families: tuple[str, ...], left_out: str) -> pl.Series:
+def _says_yes(training: Matrix, truth: pl.Series, test: Matrix, left_out: str) -> pl.Series:
     maxent = fit_maxent(training.without(left_out), truth)
-    return pl.Series(maxent.bias + test.by_family(maxent.weights, families).sum(axis=1) >= 0)
+    return pl.Series(maxent.bias + test.without(left_out).cells @ maxent.weights["weight"].to_numpy() >= 0)
 
 
 def _found_without(
@@ -37,8 +37,9 @@ def _found_without(
             _, matrix = features.fit_scaling(training)
             for task in experiment.learnable:
                 families, known = BEST_SETS[task], training.drop_nulls(f"is_{task}")
-                taught, asked = matrix.only(families, known["pair"]), matrix.only(families, test["pair"])
-                answers = threads.map(partial(_says_yes, taught, known[f"is_{task}"], asked, families), families)
+                used = matrix.columns(matrix.rows(known["pair"]).seen_in(families))
+                taught, asked = used.rows(known["pair"]), used.rows(test["pair"])
+                answers = threads.map(partial(_says_yes, taught, known[f"is_{task}"], asked), families)
                 for family, answer in zip(families, answers, strict=True):
                     found[task, family].append(test.select(PAIR).filter(answer))
     return found

@@ -75,7 +75,8 @@ def mean_figures(judges: list[pl.DataFrame]) -> Figures:
 
 
 def f_score(rows: pl.DataFrame) -> float:
-    return 2 * int((rows["truth"] & rows["guess"]).sum()) / max(int(rows["truth"].sum() + rows["guess"].sum()), 1)
+    truth, guess = pl.col("truth"), pl.col("guess")
+    return rows.select(2 * (truth & guess).sum() / (truth.sum() + guess.sum()).clip(1)).item()
 
 
 def randomisation_p(rows: pl.DataFrame, rival: pl.DataFrame) -> float:

@@ -46,7 +46,7 @@ def fit_maxent(matrix: "Matrix", truth: pl.Series) -> Maxent:
     from sklearn.linear_model import LogisticRegression
 
     if matrix.names.is_empty():  # a bag of words where no pair shares one
-        return Maxent(math.log(truth.sum() / (~truth).sum()), matrix.names.with_columns(weight=0.0))
+        return Maxent(math.log(int(truth.sum()) / int((~truth).sum())), matrix.names.with_columns(weight=0.0))
     fitted = LogisticRegression(solver="liblinear", random_state=0).fit(matrix.cells, truth.to_numpy())
     return Maxent(float(fitted.intercept_[0]), matrix.names.with_columns(weight=fitted.coef_[0]))
 
@@ -95,8 +95,9 @@ class PaperModel:
         trained = {}
         for task in TASKS:
             if can_learn(task, labels, training):
-                rows = training.drop_nulls(f"is_{task}")
-                trained[task] = fit_maxent(matrix.only(cls.families[task], rows["pair"]), rows[f"is_{task}"])
+                known = training.drop_nulls(f"is_{task}")
+                rows = matrix.rows(known["pair"])
+                trained[task] = fit_maxent(rows.columns(rows.seen_in(cls.families[task])), known[f"is_{task}"])
         no_labels = labels.select(*PAIR, *FLAGS).clear()
         starter = EvidenceModel.fit(prepared.for_starter, no_labels) if len(trained) < len(TASKS) else None
         return cls(trained, scaling, starter)

@@ -31,17 +31,19 @@ class Matrix:
     def beside(self, other: Self) -> Self:
         return type(self)(pl.concat([self.names, other.names]), sparse.hstack([self.cells, other.cells], format="csr"))
 
-    def only(self, families: Collection[str], pairs: pl.Series) -> Self:
-        """The rows of these pairs, with those features of these families that any of them has."""
-        cells = self.cells[pairs.to_numpy()]
-        is_seen = np.bincount(cells.indices, minlength=len(self.names)) > 0
-        return type(self)(self.names, cells)._columns(is_seen & self.names["family"].is_in(list(families)).to_numpy())
+    def rows(self, pairs: pl.Series) -> Self:
+        return type(self)(self.names, self.cells[pairs.to_numpy()])
+
+    def columns(self, is_kept: np.ndarray) -> Self:
+        return type(self)(self.names.filter(is_kept), self.cells[:, np.flatnonzero(is_kept)])
+
+    def seen_in(self, families: Collection[str]) -> np.ndarray:
+        """For each column, whether it is of these families and some pair has it."""
+        is_seen = np.bincount(self.cells.indices, minlength=len(self.names)) > 0
+        return is_seen & self.names["family"].is_in(list(families)).to_numpy()
 
     def without(self, family: str) -> Self:
-        return self._columns((self.names["family"] != family).to_numpy())
-
-    def _columns(self, is_kept: np.ndarray) -> Self:
-        return type(self)(self.names.filter(is_kept), self.cells[:, np.flatnonzero(is_kept)])
+        return self.columns((self.names["family"] != family).to_numpy())
 
     def by_family(self, weights: pl.DataFrame, families: tuple[str, ...]) -> np.ndarray:
         """For each pair, the sum of its features' weights in each of `families`. Unknown features weigh nothing."""
