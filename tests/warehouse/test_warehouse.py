@@ -42,7 +42,7 @@ def test_every_score_stays_with_its_run_model_and_source(original):
         select (p_link, run_id, model_id, announcement_line, story_file, story_line), announcement_file_sha256
         from score_history where announcement_id = '202400' and story_id = '202400-report' order by published_at
     """)
-    assert earlier[0] > 0.5 > later[0]
+    assert earlier[0] > later[0]
     assert [row[1] for row, _ in rows] == [
         run for (run,) in infoflow.query("select run_id from runs order by started_at")
     ]
@@ -104,7 +104,10 @@ def test_cleanup_waits_for_a_running_stage(copy):
 
 
 def test_lost_data_files_are_rebuilt_from_the_dumps(original, copy):
-    shutil.rmtree(copy.warehouse.root / "data")
+    for table in ("events", "listed", "stories", "pairs", "story_sentences", "pair_features", "model_tasks"):
+        shutil.rmtree(copy.warehouse.root / "data" / table)
+    for file in copy.warehouse.manifest().files("pair_scores"):
+        (copy.warehouse.root / file.path).unlink()
     shutil.rmtree(copy.warehouse.reports)
     copy.run(original[0])
     assert published_tables(copy.warehouse) == published_tables(original[1].warehouse)

@@ -48,9 +48,10 @@ def _view() -> _View:
     return _View()
 
 
-def render(report: str, run_id: str, judged_at: str) -> Markup:
+def render(report: str, partition: str, run_id: str, judged_at: str) -> Markup:
     """`report` is the JSON that the ledger keeps."""
     result = ExpectationSuiteValidationResultSchema().load(json.loads(report))
     version = result.meta.get("great_expectations_version")
     result.meta = {"great_expectations_version": version, "run_id": RunIdentifier(run_id, judged_at)}
+    result.meta["batch_spec"] = {"data_asset_name": partition}
     return Markup(_CLEANER.clean(_view().render(ValidationResultsPageRenderer().render(result))))
