@@ -1,16 +1,19 @@
--- One row is a numeral in the prose of an announcement or a story.
+-- One row is a numeral in the prose of an announcement's text or a story's body. Those of titles and alerts are in
+-- headline_numerals.
 --
 -- storage: view
 -- source: announcement or story.
 -- document_id: The id of the announcement or story.
--- part: title, alerts or body.
--- offset_start: Where it starts in that part, in characters from 0.
+-- part: Always body, so that this table and headline_numerals have the same columns.
+-- offset_start: Where it starts in announcement_texts.text or stories.body, in characters from 0.
 -- offset_end: Where it ends.
 -- numeral: The numeral as written.
--- category: What kind of number it is.
+-- category: What kind of number it is, by FinNum-3's names, such as money, relative or date.
 -- p_claim: The probability that it is part of a claim about the future.
--- is_claim: Whether it counts as a claim.
--- model_id: The claims model that decided.
+-- is_claim: Whether p_claim reaches the threshold, 0.5 by default.
+-- model_id: The claims model that decided. It says `starter` where none was trained.
+-- unit: money, percent, number, date or code.
+-- value: Its value in plain units: dollars, not cents or millions.
 
 select
     source,
@@ -22,5 +25,8 @@ select
     category,
     p_claim,
     is_claim,
-    model_id
+    model_id,
+    unit,
+    value
 from stored.numerals
+where part = 'body'

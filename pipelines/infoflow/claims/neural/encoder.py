@@ -1,6 +1,5 @@
 """A fine-tuned pretrained encoder that labels all of a paragraph's numerals in one pass."""
 
-import json
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -9,12 +8,12 @@ from typing import Self
 import numpy as np
 import polars as pl
 import torch
-from safetensors.torch import load_model, save_model
 from torch.nn import functional
-from transformers import AutoConfig, AutoModel, AutoTokenizer, PreTrainedModel, PreTrainedTokenizerBase
+from transformers import PreTrainedModel, PreTrainedTokenizerBase
 from transformers.optimization import get_linear_schedule_with_warmup
 
-from infoflow.claims.neural.training import batches_by_length, best_device, mixed_precision, train
+from infoflow.claims.neural.pretrained import fetch, load_network, save_network
+from infoflow.claims.neural.training import batches_by_length, best_device, mixed_precision, predictions, train
 
 WINDOW_TOKENS = 256
 WINDOW_OVERLAP = 96
@@ -91,9 +90,8 @@ class EncoderModel:
         torch.manual_seed(0)
         device = best_device()
         categories = sorted(examples["category"].unique())
-        tokenizer = AutoTokenizer.from_pretrained(encoder)
         # Attention dropout rules out the fused kernel on a CPU.
-        pretrained = AutoModel.from_pretrained(encoder, attention_probs_dropout_prob=0.0)
+        pretrained, tokenizer = fetch(encoder, attention_probs_dropout_prob=0.0)
         network = Network(pretrained, len(categories)).to(device)
         network.freeze_lower_half()
 
@@ -127,18 +125,11 @@ class EncoderModel:
             for start in range(0, len(windows), BATCH_WINDOWS):
                 batch = windows[start : start + BATCH_WINDOWS]
                 logits[[row for window in batch for row in window.rows]] = self.network(batch).cpu()
-        category = pl.Series(self.categories).gather(logits[:, 1:].argmax(1).numpy())
-        return pl.DataFrame({"p_claim": logits[:, 0].sigmoid().numpy(), "category": category})
+        return predictions(logits, self.categories)
 
     def save(self, folder: Path) -> None:
-        self.tokenizer.save_pretrained(folder)
-        self.network.encoder.config.save_pretrained(folder)
-        save_model(self.network, str(folder / "network.safetensors"))
-        (folder / "categories.json").write_text(json.dumps(self.categories), encoding="utf-8")
+        save_network(folder, self.network, self.tokenizer, self.categories)
 
     @classmethod
     def load(cls, folder: Path) -> Self:
-        categories = json.loads((folder / "categories.json").read_text(encoding="utf-8"))
-        network = Network(AutoModel.from_config(AutoConfig.from_pretrained(folder)), len(categories))
-        load_model(network, folder / "network.safetensors")
-        return cls(network.to(best_device()).eval(), AutoTokenizer.from_pretrained(folder), categories)
+        return cls(*load_network(folder, Network))

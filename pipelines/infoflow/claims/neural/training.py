@@ -6,6 +6,7 @@ from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import TypeVar
 
+import polars as pl
 import torch
 
 CHECKPOINT_SECONDS = 300
@@ -85,3 +86,9 @@ def batches_by_length(lengths: Sequence[int], size: int, epochs: int) -> list[li
         shuffler.shuffle(epoch)
         batches += epoch
     return batches
+
+
+def predictions(logits: torch.Tensor, categories: list[str]) -> pl.DataFrame:
+    """From one row for each numeral: the claim logit, then the category logits."""
+    category = pl.Series(categories).gather(logits[:, 1:].argmax(1).numpy())
+    return pl.DataFrame({"p_claim": logits[:, 0].sigmoid().numpy(), "category": category})
