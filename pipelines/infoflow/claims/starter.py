@@ -32,9 +32,8 @@ _MOVEMENT = (
 def categorise() -> pl.Expr:
     """FinNum-3's English category, from `passages.sides`."""
     unit, before, after = pl.col("unit"), pl.col("before").str.tail(28), pl.col("after").str.head(20)
-    moved = before.str.contains(_MOVEMENT) & ~before.str.contains(r"[a-z%] (?:to|from) \$?$") | after.str.contains(
-        _MOVEMENT
-    )
+    is_level = before.str.contains(r"[a-z%] (?:to|from) \$?$")  # "rose 5% to $40 million"
+    moved = before.str.contains(_MOVEMENT) & ~is_level | after.str.contains(f"^[^,]*(?:{_MOVEMENT})")
     is_money = (unit == "money") | after.str.contains("^[億萬亿万]?元")
     rules = {
         "time": after.str.contains(r"^(?:[:.]\d\d)? ?[ap]\.?m\b"),
