@@ -18,6 +18,7 @@ from infoflow.warehouse.tables import Table
 from infoflow.warehouse.tasks import Job, Task
 from infoflow.weeks import same_shard, within
 
+BATCH_PAIRS = 15_000  # bounds memory in a reporting week
 BOILERPLATE_SECONDS = 14 * 7 * 86_400  # far enough back to hold the last quarterly report
 
 
@@ -63,10 +64,13 @@ def plan(context: Context, manifest: Manifest) -> Iterator[Task]:
 
 
 def gather(job: Job) -> None:
-    evidence = find_evidence(job.scan, job.read(PAIRS))
-    job.write(FIGURE_MATCHES, evidence.figure_matches)
-    job.write(PAIR_SENTENCES, evidence.sentences)
-    job.write(PAIR_EVIDENCE, evidence.summary)
+    pairs = job.read(PAIRS)
+    batch = pl.int_range(pl.len()).min().over("announcement_id") // BATCH_PAIRS
+    batches = pairs.with_columns(batch=batch).partition_by("batch", include_key=False)
+    found = [find_evidence(job.scan, each) for each in batches]
+    job.write(FIGURE_MATCHES, pl.concat(each.figure_matches for each in found))
+    job.write(PAIR_SENTENCES, pl.concat(each.sentences for each in found))
+    job.write(PAIR_EVIDENCE, pl.concat(each.summary for each in found))
 
 
 STAGE = Stage("evidence", 1, plan, (FIGURE_MATCHES, PAIR_SENTENCES, PAIR_EVIDENCE), after=(pair.STAGE, analyse.STAGE))
