@@ -1,0 +1,1 @@
+"""The web pages. They read the published file, and write only labels."""

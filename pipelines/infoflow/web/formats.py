@@ -1,0 +1,54 @@
+"""The templates' filters. Times are shown in the exchange's zone."""
+
+from datetime import date, datetime
+
+from infoflow.web.site import zone
+
+ABSENT = "–"
+
+
+def count(number: float | None) -> str:
+    return ABSENT if number is None else f"{number:,.0f}"
+
+
+def percent(share: float | None, digits: int = 1) -> str:
+    return ABSENT if share is None else f"{share:.{digits}%}"
+
+
+def decimal(number: float | None, digits: int = 2) -> str:
+    return ABSENT if number is None else f"{number:.{digits}f}"
+
+
+def local(instant: datetime | str) -> datetime:
+    return (datetime.fromisoformat(instant) if isinstance(instant, str) else instant).astimezone(zone())
+
+
+def day(when: date | None) -> str:
+    if when is None:
+        return ABSENT
+    when = local(when) if isinstance(when, datetime) else when
+    return f"{when.day} {when:%b %Y}"
+
+
+def moment(instant: datetime | str | None, pattern: str = "%Y-%m-%d %H:%M") -> str:
+    return ABSENT if instant is None else local(instant).strftime(pattern)
+
+
+def span(seconds: float | None) -> str:
+    if seconds is None:
+        return ABSENT
+    minutes, seconds = divmod(round(abs(seconds)), 60)
+    hours, minutes = divmod(minutes, 60)
+    days, hours = divmod(hours, 24)
+    parts = [(days, "d"), (hours, "h"), (minutes, "min"), (seconds, "s")]
+    largest = next((place for place, (amount, _) in enumerate(parts) if amount), None)
+    if largest is None:
+        return "0 s"
+    return " ".join(f"{amount} {unit}" for amount, unit in parts[largest : largest + 2] if amount)
+
+
+def lag(seconds: float | None) -> str:
+    return ABSENT if seconds is None else ("−" if seconds < 0 else "+") + span(seconds)
+
+
+FILTERS = {each.__name__: each for each in (percent, decimal, day, moment, span, lag)} | {"number": count}
