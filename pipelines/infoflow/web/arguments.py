@@ -12,11 +12,10 @@ def day_argument(name: str) -> date | None:
     if not typed:
         return None
     try:
-        if 1900 <= (day := date.fromisoformat(typed)).year <= 2200:
-            return day
+        day = date.fromisoformat(typed)
     except ValueError:
-        pass
-    abort(400, f"The date “{name}” must be like 2006-03-31, not {typed}.")
+        abort(400, f"The date “{name}” must be like 2006-03-31, not {typed}.")
+    return day if 1900 <= day.year <= 2200 else abort(400, f"The date “{name}” must lie from 1900 to 2200.")
 
 
 def choice_argument(name: str, choices: Iterable[str]) -> str:

@@ -20,7 +20,11 @@ def _figure(traces: list[Row], height: int, x: Row, y: Row, **layout: Any) -> Fi
     frame = {
         "height": height,
         "margin": {"l": 8, "r": 16, "t": 8, "b": 8},
-        "font": {"family": "Inter, system-ui, Liberation Sans, sans-serif", "size": 12, "color": "#56657a"},
+        "font": {
+            "family": "Inter, Segoe UI, Helvetica Neue, Liberation Sans, sans-serif",
+            "size": 12,
+            "color": "#56657a",
+        },
         "hoverlabel": {"bgcolor": "#fff", "bordercolor": "#d5dbe4", "font": {"color": "#16202e"}, "align": "left"},
         "hovermode": "closest",
         "showlegend": False,
@@ -93,7 +97,7 @@ def timeline(
             "domain": [0.62, 1],
             "fixedrange": True,
             "nticks": 3 if focus else 5,
-            "tickprefix": "$",
+            "tickformat": ",.2f",
             "ticksuffix": " ",
         }
         traces.append(
@@ -103,7 +107,8 @@ def timeline(
                 "yaxis": "y2",
                 "x": [f"{price['date']} 16:00" for price in prices],
                 "y": [price["close"] for price in prices],
-                "line": {"color": PRICE, "width": 1.5},
+                # In steps: a slope would show the price moving before the news that moved it.
+                "line": {"color": PRICE, "width": 1.5, "shape": "hv"},
                 "hovertemplate": "Close %{y}<br>%{x|%Y-%m-%d}<extra></extra>",
             }
         )

@@ -1,14 +1,20 @@
 """The templates' filters. Times are shown in the exchange's zone."""
 
+import re
+from dataclasses import replace
 from datetime import date, datetime
+from itertools import accumulate
 
+from infoflow.explain.explanation import Segment
 from infoflow.web.site import zone
 
 ABSENT = "–"
+# The end of a long line that stops in mid-sentence. A table's row, which ends in a number, keeps its line.
+_WRAP = re.compile(r"\n(?<=[^\n]{50}\n)(?:(?=[a-z])|(?<=[A-Za-z,]\n)(?=\S))")
 
 
-def count(number: float | None) -> str:
-    return ABSENT if number is None else f"{number:,.0f}"
+def number(count: float | None) -> str:
+    return ABSENT if count is None else f"{count:,.0f}"
 
 
 def percent(share: float | None, digits: int = 1) -> str:
@@ -51,4 +57,15 @@ def lag(seconds: float | None) -> str:
     return ABSENT if seconds is None else ("−" if seconds < 0 else "+") + span(seconds)
 
 
-FILTERS = {each.__name__: each for each in (percent, decimal, day, moment, span, lag)} | {"number": count}
+def unwrapped(text: str) -> str:
+    """PDFs and the wire break lines at their own width, not the pane's. The length stays the same."""
+    return _WRAP.sub(" ", text)
+
+
+def unwrapped_segments(segments: list[Segment]) -> list[Segment]:
+    text = unwrapped("".join(each.text for each in segments))
+    ends = accumulate(len(each.text) for each in segments)
+    return [replace(each, text=text[end - len(each.text) : end]) for each, end in zip(segments, ends, strict=True)]
+
+
+FILTERS = {each.__name__: each for each in (unwrapped_segments, number, percent, decimal, day, moment, span, lag)}

@@ -30,7 +30,6 @@ class Published:
         self._connection = open_published(warehouse)
         self._connection.execute("set global parquet_metadata_cache = true")  # the files never change
         self.remembered: dict[Any, Any] = {}
-        self.manifest = warehouse.manifest()
         self.last_run = self.row("select run_id, started_at, settings from runs order by started_at desc")
 
     def cursor(self) -> duckdb.DuckDBPyConnection:

@@ -13,7 +13,7 @@ from infoflow.extract.stage import ANNOUNCEMENT_TEXTS
 from infoflow.ingest.tables import LISTED_DOCUMENTS
 from infoflow.labels.screens import Screen
 from infoflow.warehouse.tables import Table
-from infoflow.web.formats import local
+from infoflow.web.formats import local, unwrapped
 from infoflow.web.site import Row, for_each_publish, published, site
 
 pages = Blueprint("documents", __name__)
@@ -44,11 +44,11 @@ def _stored(table: Table, announcement: Row) -> Row:
 
 def _announcement_text(announcement: Row) -> str:
     absent = f"This announcement has no text ({announcement['text_status'].replace('_', ' ')})."
-    return _stored(ANNOUNCEMENT_TEXTS, announcement).get("text") or absent
+    return unwrapped(_stored(ANNOUNCEMENT_TEXTS, announcement).get("text") or absent)
 
 
 def _story_text(story: Row) -> str:
-    return "\n\n".join([*story["alerts"], story["body"] or ""]).strip() or "This story is only a headline."
+    return unwrapped("\n\n".join([*story["alerts"], story["body"] or ""]).strip()) or "This story is only a headline."
 
 
 def _candidates(own: str, own_id: str, other: str, table: str) -> list[Row]:

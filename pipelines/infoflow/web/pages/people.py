@@ -42,7 +42,8 @@ def annotator() -> str:
         return g.visitor.name
     if request.is_json:
         abort(401, "You are signed out. Reload the page.")
-    abort(redirect(url_for("people.sign_in", next=request.full_path.rstrip("?") if request.method == "GET" else None)))
+    wanted = request.full_path.rstrip("?") if request.method == "GET" else None
+    return abort(redirect(url_for("people.sign_in", next=wanted)))
 
 
 def require_lead() -> None:

@@ -39,7 +39,7 @@ def _ranked() -> dict[Pair, Row]:
         ) join announcements using (announcement_id)
     """
     with published().cursor() as cursor:
-        rows = most_informative(cursor.execute(query).pl(), LENGTH).to_dicts()
+        rows = most_informative(cursor.sql(query).pl(), LENGTH).to_dicts()
     return {(row["announcement_id"], row["story_id"]): row for row in rows}
 
 
