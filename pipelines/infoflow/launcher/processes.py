@@ -1,10 +1,14 @@
 """Starts servers as children, each with a log, and leaves none of their processes behind."""
 
+import ctypes
+import signal
 import socket
 import subprocess
+import sys
 import time
 from collections.abc import Callable, Sequence
 from contextlib import suppress
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -16,6 +20,11 @@ LOOPBACK = "127.0.0.1"
 START_SECONDS = 600
 STOP_SECONDS = 10
 LINES_QUOTED = 15
+_PR_SET_PDEATHSIG = 1
+# Linux can tell a child to stop when its parent is killed outright.
+_END_WITH_PARENT = (
+    partial(ctypes.CDLL(None).prctl, _PR_SET_PDEATHSIG, int(signal.SIGTERM)) if sys.platform == "linux" else None
+)
 
 
 def free_port(wanted: int = 0) -> int:
@@ -43,6 +52,7 @@ class Processes:
                 stderr=log,
                 env=self.environment,
                 start_new_session=True,
+                preexec_fn=_END_WITH_PARENT,
                 **options,
             )
 
