@@ -16,6 +16,7 @@
 -- is_first: Whether p_first is at least 0.5.
 -- is_back: Whether p_back is at least 0.5.
 -- is_anly: Whether p_anly is at least 0.5.
+-- is_digest: Whether the story is a digest about many companies.
 -- model_id: The model that gave these scores.
 
 select
@@ -35,6 +36,7 @@ select
     scores.is_first,
     scores.is_back,
     scores.is_anly,
+    scores.is_digest,
     scores.model_id
 from pair_scores as scores
 inner join pairs as p on scores.announcement_id = p.announcement_id and scores.story_id = p.story_id
