@@ -1,9 +1,9 @@
 """Writes the result of a query as CSV that is safe in a spreadsheet, as JSON or as Parquet, a batch at a time."""
 
-import os
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import Any
 
 import duckdb
@@ -18,6 +18,14 @@ BATCH_ROWS = 4096
 FORMULA_START = r"^[=+\-@\t\r]"  # a spreadsheet runs a cell that starts like this
 _SIGNED_NUMBERS = {"tinyint", "smallint", "integer", "bigint", "hugeint", "bignum", "float", "double", "decimal"}
 _NESTED = {"list", "array", "struct", "map"}
+_DESCRIPTIONS = """
+    select table_name, column_name, comment from (
+        select database_name, table_name, column_name, comment from duckdb_columns()
+        union all select database_name, table_name, null, comment from duckdb_tables()
+        union all select database_name, view_name, null, comment from duckdb_views()
+    )
+    where database_name = current_database() and table_name in ?
+"""
 
 
 def _name(name: str) -> str:
@@ -92,12 +100,11 @@ def first_rows(result: duckdb.DuckDBPyRelation, count: int) -> list[tuple[Any, .
 @contextmanager
 def _replacing(target: Path) -> Iterator[Path]:
     """An export that fails or is interrupted leaves an earlier file of that name as it was."""
-    unfinished = target.with_name(f".{target.name}.{os.getpid()}.unfinished")
-    try:
+    # A folder, since DuckDB puts its log beside the file.
+    with TemporaryDirectory(prefix=".unfinished-", dir=target.parent, ignore_cleanup_errors=True) as folder:
+        unfinished = Path(folder) / target.name
         yield unfinished
         move_into_place(unfinished, target)
-    finally:
-        unfinished.unlink(missing_ok=True)
 
 
 def write_csv(result: duckdb.DuckDBPyRelation, target: Path) -> None:
@@ -113,28 +120,11 @@ def write_parquet(result: duckdb.DuckDBPyRelation, target: Path) -> None:
 
 def write_database(connection: duckdb.DuckDBPyConnection, tables: Sequence[str], target: Path) -> None:
     """Views over the warehouse's Parquet become tables, and every description comes along."""
+    statements = [f"create table export.main.{_name(table)} as from {_name(table)}" for table in tables]
+    for table, column, comment in connection.execute(_DESCRIPTIONS, [list(tables)]).fetchall():
+        copy = f"export.main.{_name(table)}"
+        subject = f"column {copy}.{_name(column)}" if column else f"table {copy}"
+        statements.append(f"comment on {subject} is {literal(comment)}")
     with _replacing(target) as path:
         connection.execute(f"attach {literal(str(path))} as export (storage_version {literal(STORAGE_VERSION)})")
-        try:
-            for table in tables:
-                connection.execute(f"create table export.main.{_name(table)} as from {_name(table)}")
-                _copy_descriptions(connection, table)
-            connection.execute("checkpoint export")
-        finally:
-            connection.execute("detach export")
-
-
-def _copy_descriptions(connection: duckdb.DuckDBPyConnection, table: str) -> None:
-    described = """
-        select column_name, comment from (
-            select database_name, table_name, column_name, comment from duckdb_columns()
-            union all select database_name, table_name, null, comment from duckdb_tables()
-            union all select database_name, view_name, null, comment from duckdb_views()
-        )
-        where database_name = current_database() and table_name = ?
-    """
-    for column, comment in connection.execute(described, [table]).fetchall():
-        subject = (
-            f"column export.main.{_name(table)}.{_name(column)}" if column else f"table export.main.{_name(table)}"
-        )
-        connection.execute(f"comment on {subject} is {literal(comment)}")
+        connection.execute(f"begin; {'; '.join(statements)}; commit; checkpoint export; detach export")

@@ -1,3 +1,5 @@
+import sys
+
 import click
 import duckdb
 
@@ -31,7 +33,7 @@ def command(context: Context, sql: str, style: str) -> None:
     infoflow query "from links where 'BHP' in tickers" --format csv
     """
     if sql == "-":
-        sql = click.get_binary_stream("stdin").read().decode("utf-8-sig", errors="replace")
+        sql = sys.stdin.buffer.read().decode("utf-8-sig", errors="replace")
     with open_published(context.warehouse) as connection:
         try:
             result = connection.sql(sql)
@@ -41,7 +43,7 @@ def command(context: Context, sql: str, style: str) -> None:
                 _print_first_rows(result)
             else:
                 chunks = export.csv_chunks(result) if style == "csv" else export.json_chunks(result)
-                click.get_binary_stream("stdout").writelines(chunk.encode() for chunk in chunks)
+                sys.stdout.buffer.writelines(chunk.encode() for chunk in chunks)
         except duckdb.Error as error:
             raise InputError(str(error)) from None
 
