@@ -12,6 +12,7 @@ import duckdb
 from infoflow import resources
 from infoflow.audit import facts, hashes
 from infoflow.audit.facts import Row, grouped, rows
+from infoflow.claims.registry import Registry as ClaimsRegistry
 from infoflow.errors import InputError
 from infoflow.export import write_csv
 from infoflow.models.registry import Registry
@@ -184,7 +185,8 @@ class _Pack:
             write_csv(labels, self.path(f"labels/{_file_name(model_id)}.csv"))
         models = self.rows("from models order by published_at desc")
         decisions = grouped(self.rows("from model_history order by published_at desc"), "model_id")
-        self.page("models", models=models, cards=cards, decisions=decisions, claims_cards=[])
+        claims_cards = ClaimsRegistry(self.warehouse).cards()
+        self.page("models", models=models, cards=cards, decisions=decisions, claims_cards=claims_cards)
         return {"models": models}
 
     def write_hashes(self) -> None:

@@ -32,7 +32,9 @@ def write_data_docs(warehouse: Warehouse, validation_id: int) -> None:
 
     ledger = Ledger(warehouse)
     [judged] = ledger.rows("select * from validations where validation_id = ?", validation_id)
-    body = judged["report"] and data_docs.render(*(judged[name] for name in ("report", "partition", "run_id", "judged_at")))
+    body = judged["report"] and data_docs.render(
+        *(judged[name] for name in ("report", "partition", "run_id", "judged_at"))
+    )
     results = ledger.rows(_RESULTS, json.dumps([validation_id]))
     page = render_page("quality/data_docs.html", judged=judged, results=results, body=body)
     warehouse.write_text(_page_path(warehouse, validation_id), page)

@@ -53,7 +53,9 @@ def publish(
             before_ledger()
             revision = Ledger(warehouse).revision()
             create_ledger_tables(connection, warehouse)
-            connection.execute("commit; checkpoint infoflow")
+            connection.execute("commit")
+            _pad_empty_lists(connection)
+            connection.execute("checkpoint infoflow")
         database_sha256 = sha256_of(path)
         warehouse.renew(published_paths(warehouse) - manifest.paths())  # readers may still hold the old database
         keep_snapshot(warehouse, run_id, published_at, manifest)
@@ -69,6 +71,18 @@ def publish(
 def _attach(connection: duckdb.DuckDBPyConnection, path: Path) -> None:
     connection.execute(f"attach {literal(str(path))} as infoflow (storage_version {literal(STORAGE_VERSION)})")
     connection.execute("use infoflow; begin")
+
+
+def _pad_empty_lists(connection: duckdb.DuckDBPyConnection) -> None:
+    """DuckDB 1.0 cannot read a column of lists that never held an item. One in a deleted row is enough for it."""
+    lists = """
+        select table_name, column_name from duckdb_columns() semi join duckdb_tables() using (table_oid)
+        where database_name = 'infoflow' and data_type like '%[]'
+    """
+    for table, column in connection.execute(lists).fetchall():
+        if not connection.execute(f'select 1 from {table} where len("{column}") > 0 limit 1').fetchall():
+            connection.execute(f'insert into {table} ("{column}") select [null] from {table} limit 1')
+            connection.execute(f'delete from {table} where len("{column}") > 0')
 
 
 def _create_stored_tables(
