@@ -5,6 +5,7 @@ import polars as pl
 from infoflow.features.pair import PAIR
 
 SAME_MINUTE_SECONDS = 60  # release times are often whole minutes, so the order within one is unknown
+UNRELEASED_HANDICAP = 0.7  # an announcement still to come must fit far better to take a story from one that is out
 
 
 def _timing() -> dict[str, pl.Expr]:
@@ -54,8 +55,9 @@ def with_context(pairs: pl.LazyFrame, evidence: pl.LazyFrame, matches: pl.LazyFr
         company=pl.col("tickers").list.first(), fit=_fit()
     )
     lag = pl.col("lag_seconds")
+    as_rival = pl.col("fit") - UNRELEASED_HANDICAP * (lag < -SAME_MINUTE_SECONDS)
     latest = pl.when(lag >= -SAME_MINUTE_SECONDS).then(lag).min().over(company)
-    near = near.with_columns(rival=_best_of_others(pl.col("fit"), *company), later_announcement=(lag - latest > 600))
+    near = near.with_columns(rival=_best_of_others(as_rival, *company), later_announcement=(lag - latest > 600))
 
     weight = pl.col("weight").cast(pl.Float64)
     figure = (*company, "story_sentence", "story_start")
@@ -64,7 +66,7 @@ def with_context(pairs: pl.LazyFrame, evidence: pl.LazyFrame, matches: pl.LazyFr
     )
     by_pair = found.group_by(PAIR).agg(own=(weight * (pl.col("holders") == 1)).sum(), held=pl.sum("least"))
     by_story = found.unique(figure).group_by(company).agg(held_by_any=pl.sum("least"))
-    lead = (pl.col("fit") - pl.col("rival")).fill_null(0)
+    lead = (as_rival - pl.col("rival")).fill_null(0)
     return (
         near.join(pairs, on=PAIR, how="semi")
         .join(by_pair, on=PAIR, how="left")

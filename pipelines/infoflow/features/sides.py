@@ -14,7 +14,7 @@ from infoflow.warehouse.tables import Scan
 
 _STANDING_HEADING = r"^(?:About|ABOUT) [A-Z]|(?i)^(?:forward.looking statements?|disclaimer|competent person)"
 STANDING_SENTENCES = 6
-BOILERPLATE_CREDIT = 0.3  # what a match with boilerplate counts for
+BOILERPLATE_CREDIT = 0.15  # what a match with boilerplate counts for
 DIGEST_COMPANIES = 3
 REPEAT_AFTER_HOURS = 12  # a release and its slides come together, and neither is old news
 
