@@ -142,10 +142,12 @@ class Scenario:
         """Readers see a good state, and the next run ends as a clean one did without redoing a finished shard."""
         warehouse = warehouse or self.warehouse
         assert published_tables(warehouse) in (self.before, self.after)
-        finished = {path: path.stat().st_ino for path in (warehouse.root / "receipts").iterdir()}
+        finished = {path.stem: path.stat().st_ino for path in (warehouse.root / "receipts").iterdir()}
         self.run_to_the_end(warehouse)
         self.check_result(warehouse)
-        assert {path: path.stat().st_ino for path in finished} == finished
+        # A task that is built again writes a new receipt.
+        used = finished.keys() & {result.key for result in warehouse.manifest().results()}
+        assert [key for key in used if (warehouse.root / f"receipts/{key}.json").stat().st_ino != finished[key]] == []
 
     def check_result(self, warehouse=None, with_history=True):
         """Runs that overlap may publish on the way, which adds to the history."""

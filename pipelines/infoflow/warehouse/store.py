@@ -151,7 +151,8 @@ class Warehouse:
             if not (self.root / file.path).exists():
                 raise InputError(
                     f"{self.root / file.path} is missing: it held {file.shard} of {table.name}. Restore it from a "
-                    "copy, or rebuild it with `infoflow run DUMPS` on the dumps that it came from."
+                    "copy, or run with the dumps that it came from. If that run stops here too, delete manifest.json "
+                    "and run with all the dumps: labels, models and history stay."
                 )
         if files:
             return [str(self.root / file.path) for file in files]
