@@ -1,5 +1,5 @@
 -- One row is a claim in a linked story whose figure none of the story's announcements gives, such as an analyst's
--- forecast. A story is left out if one of its announcements has no text to check.
+-- forecast. Left out are digests, and stories with an announcement that has no text to check.
 --
 -- story_id: The story's key in the news feed.
 -- announcement_id: The announcement that the story most probably reports.
@@ -21,8 +21,9 @@ with checkable as (
     select l.*
     from links as l
     inner join announcements as a on l.announcement_id = a.announcement_id
+    inner join pair_scores as p on l.announcement_id = p.announcement_id and l.story_id = p.story_id
     qualify
-        bool_and(a.has_text) over (partition by l.story_id)
+        bool_and(a.has_text and not p.is_digest) over (partition by l.story_id)
         and row_number() over (partition by l.story_id order by l.p_link desc, l.announcement_id asc) = 1
 ),
 

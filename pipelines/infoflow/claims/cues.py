@@ -35,7 +35,7 @@ OUTCOME = any_of(
 # Such as "12 months" and "2 to 3 business days".
 SPAN = (
     r"^(?:[ -]+(?:to +|or +)?[0-9]+)?[ -]+(?:business +|trading +)?"
-    + any_of("years? months? quarters? weeks? days? hours?")
+    + any_of("years? months? quarters? weeks? days? hours? minutes seconds")
     + "|^ ?[年月季日]"
 )
 _CONDITION = any_of("if unless in_the_event")

@@ -12,12 +12,13 @@ BATCH_NUMERALS = 50_000
 
 def label_prose(figures: pl.DataFrame, sentences: pl.DataFrame, model: Predictor, threshold: float) -> pl.DataFrame:
     """The figures, in order, with `category`, `p_claim`, `is_claim`, and for a claim its sentence as `statement`."""
-    batches = in_passages(figures, sentences).iter_slices(BATCH_NUMERALS)
+    batches = in_passages(figures, sentences).with_columns(figures["is_conversion"]).iter_slices(BATCH_NUMERALS)
     return figures.hstack(pl.concat(_label(batch, model, threshold) for batch in batches))
 
 
 def _label(numerals: pl.DataFrame, model: Predictor, threshold: float) -> pl.DataFrame:
-    ruled = sides(numerals).select(p_claim=pl.lit(0, pl.Float32), category=categorise(), asked=~cannot_be_claim())
+    asked = ~cannot_be_claim() & pl.lit(~numerals["is_conversion"])  # A$200 million ($132 million) is one claim
+    ruled = sides(numerals).select(p_claim=pl.lit(0, pl.Float32), category=categorise(), asked=asked)
     rows = ruled["asked"].arg_true()
     if len(rows):
         predicted = model.predict(numerals[rows]).cast({"p_claim": pl.Float32}).with_columns(row=rows)

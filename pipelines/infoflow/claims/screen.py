@@ -13,7 +13,6 @@ _NAMED = any_of(
     "phase stage tier tranche cohort class series part paragraph clause schedule items? step option no [12]h"
 )
 _SUFFIX = "m k b bn mn mln x t kt mt tpa ktpa mtpa oz koz moz lb mlb kg km mw gw mwh gwh ha bps bp g ppm pj tj mmboe"
-_CONVERTED = r"[0-9](?: ?[a-z]+){0,3} +\(~?(?:a|us)?\$$"  # A$200 million ($132 million) is one claim
 _HOLDING = any_of("interest stake shareholding holding ownership")
 # "Will" and "expected" also state the terms of a security or a contract, which nobody could be right or wrong about.
 _TERMS = any_of(
@@ -21,6 +20,7 @@ _TERMS = any_of(
     "listing_rules? corporations_act business_days? "
     "(?:note|option|warrant)?holders? denominations? redeem(?:ed|able)? redemption entitle(?:d|ments?) eligible "
     "vest(?:s|ed|ing)? expir(?:e|es|y|ing) exercis(?:e|ed|able) applicants? you your accrues? indemni(?:ty|fy) "
+    "dividend/distribution will_apply consideration_payable "
     "reimburse fees? equal_to earn-out will_be_(?:issued|calculated|entitled) interest_rate_will reasonably"
 )
 _GUIDANCE = any_of("expects? forecasts? anticipates? outlook sees guidance_(?:of|is|for|range|to)")
@@ -55,7 +55,6 @@ def cannot_be_claim() -> pl.Expr:
         | in_table_row
         | is_name
         | just_before.str.contains(r"[a-z]\+$")  # a margin over a bank rate
-        | just_before.str.contains(_CONVERTED)
         | is_holding
         | sentence.str.contains(_INTERCEPT)
         | sentence.str.contains(_TERMS) & ~sentence.str.contains(_GUIDANCE)
