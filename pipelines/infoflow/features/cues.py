@@ -25,6 +25,11 @@ _CONJECTURE = (
     r"\b(?:should|could|might|may|must|cannot|will (?:have|need|be|take|want)|needs?|[Ii]f|[Uu]nless|[Uu]ntil|"
     r"[Ww]ithout|whether|[Ss]till|[Yy]et|[Hh]owever|But|so|rather than)\b"
 )
+_OUTLOOK = (
+    r"(?i)\b(?:investors|shareholders|holders|buyers|the market|lenders|the (?:shares|stock|price|valuation))\b.{0,40}"
+    r"\b(?:will|would|may|might|should|could|can|must|need|want|deserve)\b|\b(?:times (?:earnings|sales|revenue)|"
+    r"at (?:this|that) (?:rate|pace|price)|leaves?|amounts? to|in effect|on (?:paper|the face))\b"
+)
 _ATTRIBUTED = (
     r"(?i)\b(?:(?:it|company|group|firm|miner|bank|board|exchange|asx) (?:said|added|says|expects)|said in a "
     r"statement|chief executive|managing director|chairman|according to|said on \w+day)\b"
@@ -41,7 +46,7 @@ _DESCRIPTIVE = (
     r"(?i)\b(?:(?:is|are) (?:one of|among|the|an?|based|used|home)|runs|owns|operates|makes|sells|supplies|produces|"
     r"provides|competes|employs|holds|lies|accounts? for|controls|largest|biggest|rivals?|world's|known)\b"
 )
-_SPEECH = r"\b(?:said|says|added|wrote|told|called|noted|warned|argued)\b"
+_SPEECH = r"\b(?:said|says|added|wrote|told|called (?:it|the|this)|noted|warned|argued)\b"
 # Two spaces are where a company's code stood.
 _MARKET_MOVE = (
     r"(?i)(?:\b(?:shares|stock|securities|index)\b.{0,40}|\s\s)\b(?:rose|fell|gained|added|lost|eased|jumped|leapt|"
@@ -68,6 +73,7 @@ def wording_cues(text: pl.Expr, year: pl.Expr) -> dict[str, pl.Expr]:
     return {
         "commentator": text.str.contains(_COMMENTATOR).cast(pl.Float32),
         "opinion": ((text.str.count_matches(_JUDGEMENT) + 0.7 * text.str.count_matches(_CONJECTURE)) / 2).clip(0, 1),
+        "outlook": text.str.contains(_OUTLOOK).cast(pl.Float32),
         "quotation": text.str.contains('^["“]|[,.]["”]').cast(pl.Float32),
         "speech": text.str.contains(_SPEECH).cast(pl.Float32),
         "attributed": text.str.contains(_ATTRIBUTED).cast(pl.Float32),

@@ -63,8 +63,10 @@ def _added_measures() -> dict[str, pl.Expr]:
         ).max(),
         "background_noted": pl.first("notes_background"),
         "added_commentator": (pl.col("commentator") * added).max(),
-        "added_opinion": (added * analysis * after_lead * ((0.7 - pl.col("found")) / 0.3).clip(0, 1)).max(),
+        "added_opinion": (added * analysis * after_lead).max(),
         "added_quotation": (added * quoted * (1 - attributed)).max(),
+        "opinion_ending": (added * after_lead * pl.max_horizontal(analysis, pl.col("speech") * new_names)).last(),
+        "added_outlook": (added * after_lead * pl.col("outlook") * (1 - attributed) * (1 - pl.col("past"))).max(),
         "opinion_share": (added * analysis).sum() / (after_lead.sum() + 1),
         "opinion_piece": pl.first("is_opinion_piece"),
     }
