@@ -15,11 +15,11 @@ with stages as (
 )
 
 select
-    logged.run_id,
-    logged.version,
-    logged.dumps,
-    logged.settings::json as settings,
-    least(logged.started_at, stages.started_at)::timestamptz as started_at
-from ledger.runs as logged
-left join stages on logged.run_id = stages.run_id
-order by least(logged.started_at, stages.started_at)
+    noted.run_id,
+    noted.version,
+    noted.dumps,
+    noted.settings::json as settings,
+    least(noted.started_at, stages.started_at)::timestamptz as started_at
+from ledger.runs as noted
+left join stages on noted.run_id = stages.run_id
+order by least(noted.started_at, stages.started_at)

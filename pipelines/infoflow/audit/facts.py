@@ -95,7 +95,7 @@ def changed_thresholds(runs: Iterable[Row]) -> list[Row]:
         for each in changed_settings(run["settings"]):
             if each["section"] == "gates":
                 field = Gates.model_fields.get(each["name"])
-                about = each | {"description": field and field.description, "runs": []}
+                about: Row = each | {"description": field and field.description, "runs": []}
                 found.setdefault((each["name"], each["value"]), about)["runs"].append(run["run_id"])
     return list(found.values())
 

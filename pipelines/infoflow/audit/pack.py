@@ -74,7 +74,7 @@ class _Pack:
         (self.folder / name).parent.mkdir(parents=True, exist_ok=True)
         return self.folder / name
 
-    def page(self, template: str, name: str | None = None, **values: Any) -> None:
+    def page(self, template: str, name: str | None = None, /, **values: Any) -> None:
         name = name or template
         page = render_page(f"audit/{template}.html", up="../" * name.count("/"), file_name=_file_name, **values)
         self.path(f"{name}.html").write_text(page, encoding="utf-8")
@@ -129,7 +129,7 @@ class _Pack:
                 counts = some.aggregate("run_id, model_id, min(published_at) as published_at, count(*) as scores")
                 contents += [row | {"csv": name} for row in rows(counts.order("published_at"))]
             best = f"row_number() over (partition by run_id order by p_link desc) <= {SCORES_ON_A_PAGE}"
-            strongest += rows(scores.query("scores", f"from scores qualify {best} order by p_link desc"))
+            strongest += self.rows(f"from {parquet_source([part])} qualify {best} order by p_link desc")
         lost = [part for part in self.score_history.parts if not (self.warehouse.root / part).exists()]
         self.page("scores", contents=contents, lost=lost)
         return contents, strongest

@@ -21,7 +21,7 @@ class ReadOnlyDialect(duckdb_engine.Dialect):
     def do_begin(self, connection: Any) -> None:
         pass
 
-    do_commit = do_rollback = do_close = do_begin
+    do_commit = do_rollback = do_close = do_begin  # type: ignore[assignment]
 
     def do_execute(self, cursor: Any, statement: str, parameters: Any, context: Any = None) -> None:
         cursor.abort()  # DuckDB refuses a query while rows of the last one are unread

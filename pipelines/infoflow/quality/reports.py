@@ -51,7 +51,9 @@ def standing(warehouse: Warehouse) -> list[dict[str, Any]]:
     """The latest judgement of each partition in the manifest, with its results, in the order of the stages."""
     ledger, stages = Ledger(warehouse), warehouse.manifest().stages
     names = [(gate, partition) for gate, partitions in stages.items() for partition in sorted(partitions)]
-    latest = {row["validation_id"]: row | {"results": []} for row in ledger.rows(_LATEST, json.dumps(names))}
+    latest: dict[int, Any] = {
+        row["validation_id"]: row | {"results": []} for row in ledger.rows(_LATEST, json.dumps(names))
+    }
     for result in ledger.rows(_RESULTS, json.dumps(list(latest))):
         latest[result["validation_id"]]["results"].append(result)
     return sorted(latest.values(), key=lambda row: names.index((row["gate"], row["partition"])))

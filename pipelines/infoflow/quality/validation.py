@@ -44,7 +44,7 @@ def _run(connection: duckdb.DuckDBPyConnection, suite: dict[str, Any], variables
     context = gx.get_context(mode="ephemeral")
     context.variables.progress_bars = ProgressBarsConfig(globally=False)
     options = dialect.engine_options(connection)
-    source = context.data_sources.add_sql("warehouse", connection_string=dialect.URL, kwargs=options)
+    source = context.data_sources.add_sql("warehouse", connection_string=dialect.URL, kwargs=options)  # type: ignore[call-arg]
     batch = source.add_table_asset("batch", table_name="batch").add_batch_definition_whole_table("all").get_batch()
     expectations = gx.ExpectationSuite(name=suite["name"], expectations=json.loads(json.dumps(suite["expectations"])))
     report = batch.validate(expectations, expectation_parameters=dict(variables), result_format="COMPLETE")
