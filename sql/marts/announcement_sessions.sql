@@ -78,7 +78,7 @@ select
         when d.local_time::date = d.event_date then 'pre_open'
         when d.local_time::date in (select t.day from trading_days as t) then 'after_close'
         else 'closed'
-    end as session,
+    end as session, -- noqa: RF04
     d.event_date,
     coalesce(c.confounders, 0) as confounders,
     coalesce(c.same_day_confounders, 0) as same_day_confounders,

@@ -65,10 +65,11 @@ early as (
         *,
         is_repeated or coalesce(max(weight) over rivals >= if(figure is null, 0.75 * weight, 0), false) as has_rival
     from timed
-    window rivals as (
-        partition by story_id, story_sentence, story_value order by released_at
-        range between unbounded preceding and current row exclude group
-    )
+    window
+        rivals as (
+            partition by story_id, story_sentence, story_value order by released_at
+            range between unbounded preceding and current row exclude group
+        )
     qualify published_at < cutoff
 ),
 
@@ -151,6 +152,16 @@ companies as (
     from announcements
 ),
 
+stated as (
+    select
+        c.*,
+        f.unit,
+        f.value
+    from announcement_figures as f
+    inner join companies as c on f.announcement_id = c.announcement_id
+    where f.is_prose and f.value in (select s.figure from suspects as s)
+),
+
 -- A round figure recurs by chance, so it is old only beside another that the same announcement gave.
 old_figures as (
     select distinct
@@ -159,15 +170,7 @@ old_figures as (
         s.figure
     from suspects as s
     inner join companies as own on s.announcement_id = own.announcement_id
-    inner join (
-        select
-            c.*,
-            f.unit,
-            f.value
-        from announcement_figures as f
-        inner join companies as c on f.announcement_id = c.announcement_id
-        where f.is_prose and f.value in (select wanted.figure from suspects as wanted)
-    ) as earlier on own.ticker = earlier.ticker and s.unit = earlier.unit and s.figure = earlier.value
+    inner join stated as earlier on own.ticker = earlier.ticker and s.unit = earlier.unit and s.figure = earlier.value
     where own.epoch_seconds - earlier.epoch_seconds between 1 and 190 * 86400
     qualify
         length(trim(translate(s.numeral, ',.', ''), '0')) >= 3
@@ -191,7 +194,8 @@ fresh as (
     qualify
         not is_old
         and bool_and(if(s.figure is null, null, is_old))
-            over (partition by s.announcement_id, s.story_id, s.story_sentence) is not true
+            over (partition by s.announcement_id, s.story_id, s.story_sentence)
+        is not true
 ),
 
 -- All that the story had said by each of its events. Takes are joined apart from headlines: a sentence can span two.

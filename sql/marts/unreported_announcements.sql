@@ -16,7 +16,7 @@ with unlinked as (
         a.*,
         timezone('UTC', a.released_at)::date as day
     from announcements as a
-    where not exists (select 1 from links as l where l.announcement_id = a.announcement_id)
+    where a.announcement_id not in (select l.announcement_id from links as l)
 ),
 
 news_after as (

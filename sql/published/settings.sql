@@ -6,7 +6,7 @@
 -- window_seconds: The longest lag of a pair, either way.
 
 select
-    getvariable('zone')::text as zone,
+    getvariable('zone')::text as zone, -- noqa: RF04
     coalesce(getvariable('opens_at'), '10:00')::time as opens_at,
     coalesce(getvariable('closes_at'), '16:00')::time as closes_at,
     getvariable('window_seconds')::bigint as window_seconds
