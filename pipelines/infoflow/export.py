@@ -82,7 +82,7 @@ def csv_chunks(result: duckdb.DuckDBPyRelation) -> Iterator[str]:
 
 def json_chunks(result: duckdb.DuckDBPyRelation) -> Iterator[str]:
     """An array with one object on each line. A repeated column name is numbered: `title`, `title_1`."""
-    names = result.query("result", "from result").columns
+    names = result.set_alias("result").select("*").columns
     members = [f"{_name(name)} := {value}" for name, value in zip(names, _converted(result, _as_json), strict=True)]
     opening = "[\n"
     for batch in _batches(result, [f"to_json(struct_pack({', '.join(members)}))::text"]):

@@ -14,7 +14,7 @@ from infoflow.cli._output import plain
 from infoflow.explain.explanation import Document, Explanation, Part, Score, Segment
 
 WIDTH = 120
-REASONS_SHOWN = 6
+REASONS_SHOWN = 12
 WHOLE_TEXT_CHARS = 4000  # a longer announcement is cut down to its evidence and first claims
 CLAIMS_SHOWN = 10
 CONTEXT_CHARS = 160
@@ -34,7 +34,10 @@ def print_explanation(explanation: Explanation, zone: ZoneInfo, full: bool) -> N
             grid.add_row(*(cell if isinstance(cell, Text) else Text(plain(cell)) for cell in row))
         console.print(Text(plain(title), "bold"), grid if rows else "None.", "", sep="\n")
 
-    section("Scores", [row for score in explanation.scores for row in _score_rows(score, full)])
+    section(
+        "Scores (FIRST, BACK and ANLY need a link, so none is above LINK)",
+        [row for score in explanation.scores for row in _score_rows(score, full)],
+    )
     section("Origin", [*_origin_rows(explanation, zone), *(("Note", note) for note in explanation.notes)])
     section("Shared figures (story, then announcement)", list(_figure_rows(explanation)))
     section("Shared passages (story, then announcement)", list(_passage_rows(explanation)))
