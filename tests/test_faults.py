@@ -73,7 +73,7 @@ if sys.argv[2] == "writing":
     connection.execute("create table mine as select 1 as one")
 query = "select count(text) from announcements join announcement_texts using (announcement_id)"
 for _ in sys.stdin:
-    print(connection.sql(query).fetchone()[0], flush=True)
+    print(connection.sql(query).fetchall()[0][0], flush=True)
 """
 
 
