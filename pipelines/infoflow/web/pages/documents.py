@@ -2,13 +2,14 @@
 
 import hashlib
 import io
-from pathlib import Path, PurePosixPath
+from pathlib import PurePosixPath
 
 from flask import Blueprint, Response, abort, render_template, request, send_file
 
 from infoflow.errors import InputError
 from infoflow.explain import Explanation, explain
 from infoflow.explain.snapshot import Snapshot
+from infoflow.extract.files import Unreachable, content_of
 from infoflow.extract.stage import ANNOUNCEMENT_TEXTS
 from infoflow.ingest.tables import LISTED_DOCUMENTS
 from infoflow.labels.screens import Screen
@@ -124,8 +125,8 @@ def original() -> Response:
     if not (location and found["document_sha256"]):
         abort(404, "This announcement came with no document.")
     try:
-        content = Path(location).read_bytes()
-    except OSError:
+        content = content_of(location)
+    except Unreachable:
         abort(404, f"{found['document']} is no longer where it was loaded from. Are the dumps mounted?")
     if hashlib.sha256(content).hexdigest() != found["document_sha256"]:
         abort(409, f"{found['document']} has changed since it was loaded. Run `infoflow run` to load it again.")

@@ -6,7 +6,7 @@ from flask import Blueprint, abort, current_app, redirect, render_template, requ
 from flask.typing import ResponseReturnValue
 
 from infoflow.labels.marking import Pair
-from infoflow.labels.queue import most_informative
+from infoflow.labels.queue import LENGTH, most_informative
 from infoflow.labels.screens import Assignments
 from infoflow.web.pages.documents import explained
 from infoflow.web.pages.people import annotator
@@ -15,7 +15,6 @@ from infoflow.web.site import Row, for_each_publish, published, site
 
 pages = Blueprint("queue", __name__, url_prefix="/annotate/queue")
 pages.record_once(lambda state: state.app.extensions.update(queue=Offers()))
-LENGTH = 1000  # far more than is worth labelling between two retrainings
 ANSWERS = {"link": True, "unlinked": False, "undo": None}
 ORIGIN = "queue"
 
@@ -35,11 +34,11 @@ def _ranked() -> dict[Pair, Row]:
         from (
             select announcement_id, story_id, p_link
             from pair_scores anti join majority_labels using (announcement_id, story_id)
-            order by abs(p_link - 0.5) limit {5 * LENGTH}
+            order by abs(p_link - 0.5) limit {LENGTH}
         ) join announcements using (announcement_id)
     """
     with published().cursor() as cursor:
-        rows = most_informative(cursor.sql(query).pl(), LENGTH).to_dicts()
+        rows = most_informative(cursor.sql(query).pl()).to_dicts()
     return {(row["announcement_id"], row["story_id"]): row for row in rows}
 
 
