@@ -52,7 +52,7 @@ def run(infoflow, tmp_path, monkeypatch):
 
         tasks = [Task(year, year, build, settings={"values": values}) for year, values in years.items()]
         stage = Stage("numbers", 1, lambda context, manifest: tasks, (NUMBERS,))
-        return runner.run_stage(infoflow.context(), stage, {NUMBERS.name: NUMBERS})
+        return runner.run_stage(infoflow.context(run_id="20240101T000000-999999"), stage, {NUMBERS.name: NUMBERS})
 
     yield run
     gate.read_suite.cache_clear()

@@ -52,6 +52,7 @@ def render(report: str, partition: str, run_id: str, judged_at: str) -> Markup:
     """`report` is the JSON that the ledger keeps."""
     result = ExpectationSuiteValidationResultSchema().load(json.loads(report))
     version = result.meta.get("great_expectations_version")
-    result.meta = {"great_expectations_version": version, "run_id": RunIdentifier(run_id, judged_at)}
+    # Great Expectations tries to read a bare id as a time, and crashes on one whose end looks like a wild offset.
+    result.meta = {"great_expectations_version": version, "run_id": RunIdentifier(f"run {run_id}", judged_at)}
     result.meta["batch_spec"] = {"data_asset_name": partition}
     return Markup(_CLEANER.clean(_view().render(ValidationResultsPageRenderer().render(result))))
