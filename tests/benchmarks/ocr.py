@@ -18,6 +18,7 @@ from collections import Counter, defaultdict
 from pathlib import Path
 
 import pypdfium2
+from PIL import Image
 
 from infoflow.extract.legibility import storable
 from infoflow.extract.ocr import pages as ocr
@@ -63,6 +64,9 @@ def measure_recovery(paths, pages, chance):
         if number % 3 == 0:
             angle = chance.choice([0, 90, 180, 270]) + chance.choice([-1, 1]) * chance.uniform(1, 4)
             pictures["turned and skewed"] = image.rotate(angle, expand=True, fillcolor=1)
+        if number % 3 == 1:  # a standard fax has every other row
+            rows = image.resize((image.width, image.height // 2), Image.Resampling.NEAREST)
+            pictures["faxed"] = rows.resize(image.size, Image.Resampling.NEAREST)
         for kind, shown in pictures.items():
             for name, read in engines.items():
                 started = sum(os.times()[:4])

@@ -74,8 +74,21 @@ def test_a_document_that_came_late_and_then_vanished_keeps_its_text(dumps, infof
     late.write_bytes(pdf("Late"))
     assert extract(infoflow, dumps)["2"] == "text"
     late.unlink()
-    extract(infoflow, dumps)
-    assert texts(infoflow) == {"1": PROFIT, "2": "Late"}
+    for engine in ("pdfium", "pypdf"):
+        infoflow.configure(f'[extract]\nengine = "{engine}"')
+        extract(infoflow, dumps)
+        assert texts(infoflow) == {"1": PROFIT, "2": "Late"}
+
+
+def test_a_document_that_is_deleted_before_it_is_read_is_missing_until_it_returns(dumps, infoflow):
+    infoflow.configure("[gates]\nmin_announcement_coverage = 0")
+    for id in "12":
+        dumps.announcement(id, "WOM", TUESDAY, pdf=pdf(PROFIT))
+    infoflow.run_stages(dumps, "load_asx")
+    (dumps.root / "asx/2024/2.pdf").unlink()
+    assert extract(infoflow, dumps) == {"1": "text", "2": "missing"}
+    (dumps.root / "asx/2024/2.pdf").write_bytes(pdf(PROFIT))
+    assert extract(infoflow, dumps) == {"1": "text", "2": "text"}
 
 
 def test_an_unmounted_dump_stops_the_stage_and_is_not_remembered(dumps, infoflow, tmp_path):

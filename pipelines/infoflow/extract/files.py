@@ -1,29 +1,39 @@
-"""Gets a document's bytes from the dumps."""
+"""Gets a document's bytes from the dumps, and tells a file that was deleted from a disk that is not there."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
 from infoflow.errors import InputError
 
 
-class Unreachable(InputError):
-    """Stops the stage: an unmounted disk or an I/O error says nothing about the document, so it is not recorded."""
+class Deleted(Exception):
+    """Its folder is there without it. If it comes back it has a new stamp, so this can be recorded."""
 
-    def __init__(self, location: str, error: OSError) -> None:
-        super().__init__(
-            f"Cannot read {location}: {error.strerror or error}. Check that the dumps are mounted and readable, "
-            "and run again."
-        )
+
+class Unreachable(InputError):
+    """An unmounted disk or an I/O error says nothing about the document, so it stops the stage and is not recorded."""
+
+
+@contextmanager
+def _reaching(location: str) -> Iterator[Path]:
+    path = Path(location)
+    try:
+        yield path
+    except OSError as error:
+        if isinstance(error, FileNotFoundError) and any(path.parent.glob("*")):
+            raise Deleted from None
+        raise Unreachable(
+            f"Cannot read {location}: {error.strerror or error}. Check that the dumps are mounted and readable, and "
+            "run again. If they are gone for good, unload them with `infoflow forget`."
+        ) from None
 
 
 def size_of(location: str) -> int:
-    try:
-        return Path(location).stat().st_size
-    except OSError as error:
-        raise Unreachable(location, error) from None
+    with _reaching(location) as path:
+        return path.stat().st_size
 
 
 def content_of(location: str) -> bytes:
-    try:
-        return Path(location).read_bytes()
-    except OSError as error:
-        raise Unreachable(location, error) from None
+    with _reaching(location) as path:
+        return path.read_bytes()

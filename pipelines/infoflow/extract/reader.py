@@ -7,7 +7,7 @@ from typing import Any
 
 from infoflow.config.extract import Extract
 from infoflow.extract.document import Extraction, prepare, read_pdf, read_plain_text
-from infoflow.extract.files import content_of, size_of
+from infoflow.extract.files import Deleted, Unreachable, content_of, size_of
 from infoflow.extract.pool import Child, Crashed, TimedOut, map_in_children
 from infoflow.warehouse.store import key_of
 
@@ -21,32 +21,41 @@ class Reader:
         self._rules = key_of(version, settings.engine)
         # A document that ran into a limit is tried again when the limits change. The others are not.
         self._limits = key_of(version, settings.model_dump(exclude={"workers"}))
-        self._last = {(row["announcement_id"], row["document"]): row for row in earlier}
-        valid = [row for row in self._last.values() if row["rules"] in (self._rules, self._limits)]
-        self._by_stamp = {(row["location"], row["stamp"]): row for row in valid}
-        self._by_content = {row["sha256"]: row for row in valid}
+        self._by_stamp = {(row["location"], row["stamp"]): row for row in earlier}
+        self._by_content = {row["sha256"]: row for row in self._by_stamp.values() if self._is_current(row)}
 
     def read(self, documents: list[Row]) -> list[Row]:
-        """Each document has an announcement_id, document, location and stamp. One that never came has no reading."""
+        """Each document has an announcement_id, document, location and stamp. One that is missing has no reading."""
         known, unknown = [], []
         for document in documents:
-            if document["location"] is None:  # absence deletes nothing
-                if last := self._last.get((document["announcement_id"], document["document"])):
-                    known.append(last | document)
-            elif same := self._by_stamp.get((document["location"], document["stamp"])):
+            same = self._by_stamp.get((document["location"], document["stamp"]))
+            try:
+                if not (same and self._is_current(same)):
+                    unknown.append((size_of(document["location"]), document))
+                    continue
+            except Deleted:
+                pass
+            except Unreachable:
+                if not same:
+                    raise
+            if same:  # under other settings too, if its file is gone: absence deletes nothing
                 known.append(same | document)
-            else:
-                unknown.append(document)
         # Large ones first, so that no core is left with a long one while the others are idle.
-        unknown.sort(key=lambda document: size_of(document["location"]), reverse=True)
-        return known + map_in_children(self._read_one, unknown, prepare, self.settings.workers)
+        unknown.sort(key=lambda sized: sized[0], reverse=True)
+        return known + list(filter(None, map_in_children(self._read_one, unknown, prepare, self.settings.workers)))
 
-    def _read_one(self, child: Child, document: Row) -> Row:
-        location = document["location"]
-        if (megabytes := size_of(location) / 1e6) > self.settings.max_mb:
+    def _is_current(self, row: Row) -> bool:
+        return row["rules"] in (self._rules, self._limits)
+
+    def _read_one(self, child: Child, sized: tuple[int, Row]) -> Row | None:
+        size_bytes, document = sized
+        if (megabytes := size_bytes / 1e6) > self.settings.max_mb:
             detail = f"It has {megabytes:,.1f} MB, and extract.max_mb is {self.settings.max_mb:g}."
             return document | asdict(Extraction("too_large", detail=detail)) | {"sha256": None, "rules": self._limits}
-        content = content_of(location)
+        try:
+            content = content_of(document["location"])
+        except Deleted:
+            return None
         sha256 = hashlib.sha256(content).hexdigest()
         if same := self._by_content.get(sha256):
             return same | document

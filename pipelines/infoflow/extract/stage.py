@@ -25,12 +25,7 @@ def plan(context: Context, manifest: Manifest) -> Iterator[Task]:
     for shard in manifest.files(LISTED.name):
         reads = {table: same_shard(manifest.files(table.name), shard) for table in (LISTED_DOCUMENTS, OCR_READINGS)}
         reads[LISTED] = [shard]
-        # Inputs that change back, as when a late document vanishes, must not bring back the result that lacked it.
-        inputs = key_of(settings, [file.sha256 for files in reads.values() for file in files])
-        last = manifest.partition(STAGE.name, shard.partition).results.get(shard.shard)
-        edition = last.facts["edition"] + (last.facts["inputs"] != inputs) if last else 1
-        facts = {"inputs": inputs, "edition": edition}
-        yield Task(shard.partition, shard.shard, partial(extract, context.config, manifest), reads, settings | facts)
+        yield Task(shard.partition, shard.shard, partial(extract, context.config, manifest), reads, settings)
 
 
 def extract(config: Config, manifest: Manifest, job: Job) -> None:
@@ -38,7 +33,7 @@ def extract(config: Config, manifest: Manifest, job: Job) -> None:
 
     listed = job.read(LISTED)
     documents = listed.select("announcement_id", "document").join(
-        job.read(LISTED_DOCUMENTS).select("announcement_id", "location", "stamp"), on="announcement_id", how="left"
+        job.read(LISTED_DOCUMENTS).select("announcement_id", "location", "stamp"), on="announcement_id"
     )
     rows = Reader(config.extract, STAGE.version, _earlier(job, manifest, documents)).read(documents.to_dicts())
     readings = pl.DataFrame(rows, schema=READINGS.columns).sort("announcement_id")
@@ -51,7 +46,6 @@ def extract(config: Config, manifest: Manifest, job: Job) -> None:
     job.write(ANNOUNCEMENT_TEXTS, announcements.drop_nulls("text"))
     job.write(READINGS, readings.with_columns(text=pl.when("needs_ocr").then("text")))
     job.write(SCANS, readings.filter("needs_ocr"))
-    job.facts.update({name: job.task.settings[name] for name in ("inputs", "edition")})
     job.warehouse.keep_receipt(Result(key=_last_build_key(job), files=job.files))
 
 

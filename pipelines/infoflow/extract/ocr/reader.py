@@ -9,7 +9,7 @@ from typing import Any
 from infoflow.config import Config
 from infoflow.errors import InputError
 from infoflow.extract.document import joined
-from infoflow.extract.files import content_of
+from infoflow.extract.files import Deleted, content_of
 from infoflow.extract.ocr.pages import own_texts, read_page
 from infoflow.extract.pool import Child, Crashed, TimedOut
 from infoflow.warehouse.store import Warehouse
@@ -31,9 +31,10 @@ class _Answers:
 
     @cached_property
     def content(self) -> bytes:
-        if self.scan["location"] is None:
-            raise _Failed("OCR cannot read it: it is no longer in the dumps.")
-        content = content_of(self.scan["location"])
+        try:
+            content = content_of(self.scan["location"])
+        except Deleted:
+            raise _Failed("OCR cannot read it: it is no longer in the dumps.") from None
         if hashlib.sha256(content).hexdigest() != self.scan["sha256"]:
             raise InputError(f"{self.scan['location']} has changed since it was loaded. Run again on its dumps.")
         return content
