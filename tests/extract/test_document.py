@@ -5,8 +5,9 @@ import pypdf
 import pytest
 from PIL import Image
 
-from infoflow.extract.document import read_pdf, read_plain_text
+from infoflow.extract.document import read_pdf
 from infoflow.extract.legibility import is_garbled, storable, without_watermark
+from infoflow.extract.plain_text import read_plain_text
 from tests.extract.pdfs import PROFIT, SLIP, garbled, pdf, picture_of, scan_of
 
 PICTURE = picture_of(PROFIT, SLIP)
@@ -86,7 +87,7 @@ def test_too_many_pages_are_refused(engine):
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
-@pytest.mark.parametrize("text", ["Halt", "Café Ltd’s profit – €5 million\nrose 4%", f"{PROSE} It costs £3."])
+@pytest.mark.parametrize("text", ["Halt", "€", "Café Ltd’s profit – €5 million\nrose 4%", f"{PROSE} It costs £3."])
 def test_a_text_file_reads_the_same_however_it_was_saved(encoding, text):
     assert read_plain_text(text.replace("\n", "\r\n").encode(encoding)).text == text
 

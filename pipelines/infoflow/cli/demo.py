@@ -18,8 +18,8 @@ from infoflow.warehouse.database import open_published
 from infoflow.warehouse.store import Warehouse
 
 SYNTHETIC = "The sample is synthetic: its companies are fictional, and a language model wrote its texts and labels."
-LINKS = """
-    create temp view links as
+HELPERS = r"""
+    create temp view found as
     select announcement_id, story_id, array_to_string(pairs.tickers, ' ') as ticker, lag_seconds, released_at,
         announcements.title as announcement, stories.title as story, is_back, is_anly,
         case
@@ -29,7 +29,11 @@ LINKS = """
         end as gap
     from pair_scores join pairs using (announcement_id, story_id)
     join announcements using (announcement_id) join stories using (story_id)
-    where is_link
+    where is_link;
+
+    create temp macro with_unit(prose, first, last) as
+        regexp_extract(prose[:first], 'A?\$$') || prose[first + 1:last]
+        || regexp_replace(regexp_extract(prose[last + 1:], '^(%|\s+([mb]illion|percent|cents))'), '\s+', ' ')
 """
 TOTALS = """
     select (select count(*) from announcements), (select count(*) from stories), count(*), count_if(is_link),
@@ -38,28 +42,30 @@ TOTALS = """
 """
 FINDINGS = {
     "How fast the news had it": """
-        select ticker, announcement, story as "first story", gap as "after" from links
+        select ticker, announcement, story as "first story", gap as "after" from found
         qualify row_number() over (partition by announcement_id order by lag_seconds) = 1 and lag_seconds >= 0
         order by lag_seconds limit 5
     """,
     "Stories that came before their announcement": """
-        select ticker, announcement, story, gap as "before" from links where lag_seconds < 0 order by lag_seconds
+        select ticker, announcement, story, gap as "before" from found where lag_seconds < 0 order by lag_seconds
     """,
     "Stories that added something": """
         select ticker, story, concat_ws(', ', if(is_back, 'background', null), if(is_anly, 'analysis', null)) as added
-        from links where is_back or is_anly order by is_back and is_anly desc, released_at, lag_seconds limit 4
+        from found where is_back or is_anly order by is_back and is_anly desc, released_at, lag_seconds limit 4
     """,
     "Figures that flowed, matched by value": """
-        select distinct on (announcement_id) ticker, announcement_numeral as announced, story_numeral as reported,
-            if(is_exact, 'exactly', 'rounded') as given, if(is_claim, 'a claim about the future', 'a fact') as kind
-        from links join figure_matches using (announcement_id, story_id)
+        select distinct on (announcement_id) ticker, with_unit(text, announcement_start, announcement_end) as announced,
+            with_unit(body, story_start, story_end) as reported, if(is_exact, 'exactly', 'rounded') as given,
+            if(is_claim, 'a claim about the future', 'a fact') as kind
+        from found join figure_matches using (announcement_id, story_id)
+        join announcement_texts using (announcement_id) join stories using (story_id)
         join numerals on source = 'announcement' and document_id = announcement_id and part = announcement_part
             and offset_start = announcement_start
-        where announcement_numeral != story_numeral
-        order by announcement_id, is_claim and not is_exact desc, weight desc, announcement_start, story_numeral limit 5
+        where announcement_numeral != story_numeral and announcement_part = 'body' and story_part = 'body'
+        order by announcement_id, is_claim and not is_exact desc, weight desc, announcement_start, reported limit 5
     """,
 }
-RICHEST_PAIR = "select announcement_id, story_id from links order by is_back and is_anly desc, released_at limit 1"
+RICHEST_PAIR = "select announcement_id, story_id from found order by is_back and is_anly desc, released_at limit 1"
 
 
 @click.command("demo", context_settings={"default_map": {"warehouse": "warehouse/demo"}})
@@ -91,7 +97,7 @@ def _short(path: Path) -> str:
 
 def _print_summary(warehouse: Warehouse) -> None:
     with open_published(warehouse) as connection:
-        connection.execute(LINKS)
+        connection.execute(HELPERS)
         announcements, stories, pairs, links, passed = connection.sql(TOTALS).fetchall()[0]
         click.echo(f"\nRead {announcements} announcements and {stories} news stories, which make {pairs} pairs.")
         click.echo(f"In {links or 0} pairs the story carries the announcement. {passed} expectations passed.\n")

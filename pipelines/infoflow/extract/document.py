@@ -1,10 +1,10 @@
-"""Turns one document's bytes into an outcome. This runs in a child process, so it imports little."""
+"""Turns one PDF's bytes into an outcome. This runs in a child process, so it imports little."""
 
 from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass
 
-from infoflow.extract.legibility import is_garbled, storable, without_watermark
+from infoflow.extract.legibility import storable
 from infoflow.extract.pages import ENGINES, Page, Unreadable
 
 
@@ -58,14 +58,3 @@ def read_pdf(content: bytes, engine: str, max_pages: int) -> Extraction:
         second = _with_engine(content, "pypdf", max_pages)
         return second if second.text else first
     return first
-
-
-def read_plain_text(content: bytes) -> Extraction:
-    from charset_normalizer import from_bytes
-
-    decoded = from_bytes(content, cp_isolation=["utf_8", "utf_16", "utf_32", "cp1252"], threshold=1).best()
-    if decoded is None or is_garbled(text := without_watermark(str(decoded))):
-        return Extraction("garbled", engine="text", detail="It is not text in UTF-8, UTF-16 or Windows-1252.")
-    if not (text := storable(text)):
-        return Extraction("corrupt", engine="text", detail="It is empty.")
-    return Extraction("text", text, engine="text")

@@ -41,10 +41,10 @@ def is_garbled(text: str) -> bool:
         return False  # English prose, as most pages are
     middle = max(0, (len(text) - SAMPLE_CHARACTERS) // 2)
     sample = text[middle : middle + SAMPLE_CHARACTERS]
-    return _is_mostly_symbols(sample) or _has_no_language(sample) or _is_rare_han(sample)
+    return is_mostly_symbols(sample) or _has_no_language(sample) or _is_rare_han(sample)
 
 
-def _is_mostly_symbols(sample: str) -> bool:
+def is_mostly_symbols(sample: str) -> bool:
     def is_odd(token: str) -> bool:
         symbols = len(_SYMBOL_RUN.findall(token))  # a row of dots counts once
         return bool(_UNMAPPED.search(token)) or (symbols >= 3 and 3 * symbols >= len(token))

@@ -6,8 +6,9 @@ from dataclasses import asdict
 from typing import Any
 
 from infoflow.config.extract import Extract
-from infoflow.extract.document import Extraction, prepare, read_pdf, read_plain_text
+from infoflow.extract.document import Extraction, prepare, read_pdf
 from infoflow.extract.files import Deleted, Unreachable, content_of, size_of
+from infoflow.extract.plain_text import read_plain_text
 from infoflow.extract.pool import Child, Crashed, TimedOut, map_in_children
 from infoflow.warehouse.store import key_of
 
@@ -59,18 +60,16 @@ class Reader:
         sha256 = hashlib.sha256(content).hexdigest()
         if same := self._by_content.get(sha256):
             return same | document
-        outcome, rules = self._parse(child, content, is_plain=document["document"].lower().endswith(".txt"))
+        is_plain = document["document"].lower().endswith(".txt")
+        outcome, rules = (read_plain_text(content), self._rules) if is_plain else self._parse(child, content)
         return document | asdict(outcome) | {"sha256": sha256, "rules": rules}
 
-    def _parse(self, child: Child, content: bytes, is_plain: bool) -> tuple[Extraction, str]:
+    def _parse(self, child: Child, content: bytes) -> tuple[Extraction, str]:
         deadline, chosen = self.settings.deadline_seconds, self.settings.engine
         # A first crash may be no fault of the document's, as when the system was short of memory.
-        for engine in ["text"] * 2 if is_plain else [chosen, chosen, "pypdf"]:
+        for engine in (chosen, chosen, "pypdf"):
             try:
-                if is_plain:
-                    outcome = child.call(read_plain_text, content, deadline=deadline)
-                else:
-                    outcome = child.call(read_pdf, content, engine, self.settings.max_pages, deadline=deadline)
+                outcome = child.call(read_pdf, content, engine, self.settings.max_pages, deadline=deadline)
                 return outcome, self._limits if outcome.text_status == "too_large" else self._rules
             except TimedOut:
                 detail = f"It took over {deadline:g} s. Change extract.deadline_seconds to try it again."
