@@ -37,7 +37,7 @@ def serve() -> None:
         # The parent keeps the deadline. This ends an orphan that hangs while it holds the interpreter's lock.
         faulthandler.dump_traceback_later(deadline + GRACE_SECONDS, exit=True)
         try:
-            answer = function(*arguments), None
+            answer: tuple[Any, str | None] = function(*arguments), None
         except Exception as error:
             answer = None, f"{type(error).__name__}: {error}"
         faulthandler.cancel_dump_traceback_later()

@@ -11,8 +11,7 @@ LATIN_LANGUAGES = "en de fr es pt it nl sv da nb fi pl cs sk sl sh hu ro tr id m
 
 
 def _loosely(phrase: str) -> str:
-    first, *rest = phrase.replace(" ", "")
-    return first + "(?i:" + "".join(rf"\s*{letter}" for letter in rest) + ")"
+    return phrase[0] + "(?i:" + "".join(rf"\s*{letter}" for letter in phrase[1:].replace(" ", "")) + ")"
 
 
 # Set sideways, it can come out spaced, broken over lines or backwards. A sentence's "for personal use only" stays.
