@@ -55,9 +55,11 @@ def sample_pages(paths, chance):
                 yield path, own.text, picture(page)
 
 
-def measure_recovery(paths, pages, chance):
+def measure_recovery(paths, pages, chance, is_alone):
     ocr.prepare()
-    engines = {"rapidocr": with_rapidocr} | ({"tesseract": with_tesseract} if shutil.which("tesseract") else {})
+    engines = {"rapidocr": with_rapidocr}
+    if shutil.which("tesseract") and not is_alone:
+        engines["tesseract"] = with_tesseract
     totals = defaultdict(Counter)
     for number, (_, truth, image) in zip(range(pages), sample_pages(paths, chance), strict=False):
         pictures = {"upright": image}
@@ -100,6 +102,7 @@ if __name__ == "__main__":
     parser.add_argument("--pages", type=int, default=36, help="pages to compare")
     parser.add_argument("--coverage", type=int, help="documents in the dump")
     parser.add_argument("--ocr-pages", type=int, default=5, help="ocr.max_pages, for --coverage")
+    parser.add_argument("--alone", action="store_true", help="without Tesseract")
     parser.add_argument("--seed", type=int, default=0)
     options = parser.parse_args()
     chance, paths = random.Random(options.seed), sorted(options.dumps.rglob("*.pdf"))
@@ -107,4 +110,4 @@ if __name__ == "__main__":
     if options.coverage:
         measure_coverage(paths[: options.coverage], options.ocr_pages)
     else:
-        measure_recovery(paths, options.pages, chance)
+        measure_recovery(paths, options.pages, chance, options.alone)

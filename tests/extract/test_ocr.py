@@ -1,14 +1,17 @@
+import io
 import shutil
 from dataclasses import replace
 
+import pypdfium2
 import pytest
 from PIL import Image
+from reportlab.pdfgen.canvas import Canvas
 
 from infoflow.extract.ocr.pages import read_page
 from infoflow.extract.pool import Child
 from infoflow.quality.gate import failures
 from infoflow.stages import run_all
-from tests.extract.pdfs import PROFIT, SLIP, garbled, pdf, picture_of, scan_of
+from tests.extract.pdfs import PROFIT, SLIP, garbled, pdf, picture, picture_of, scan_of
 from tests.support import Dumps, Infoflow
 
 AT = "2024-02-06T10:00:00+11:00"
@@ -29,6 +32,17 @@ def test_a_page_is_read_in_order_whichever_way_it_was_fed(angle):
     text, confidence = read_page(scan_of([page(PROFIT).rotate(angle, expand=True, fillcolor=1)]), 0)
     assert flat(text) == PROFIT
     assert 0.9 < confidence <= 1
+
+
+def test_a_column_of_small_print_is_read():
+    file = io.BytesIO()
+    canvas = Canvas(file, (200, 842))
+    canvas.setFont("Helvetica", 4.8)
+    for number in range(20):
+        canvas.drawString(20, 800 - 5.5 * number, f"relevant interest in {number + 10} securities")
+    canvas.save()
+    text, _ = read_page(scan_of([picture(pypdfium2.PdfDocument(file.getvalue())[0])]), 0)
+    assert text.splitlines() == [f"relevant interest in {number + 10} securities" for number in range(20)]
 
 
 @pytest.fixture(scope="module")

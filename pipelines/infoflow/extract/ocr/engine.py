@@ -11,7 +11,10 @@ import cv2
 import numpy as np
 import rapidocr
 
-DETECTION_SIDE = 1280  # pixels: finding the lines needs far fewer than reading them
+# Pixels along the page's longer side. Lines of ordinary print are found at the first, for a third of the cost.
+COARSE_SIDE, FINE_SIDE = 1280, 2400
+SMALL_PRINT_PIXELS = 18  # a line's height as the detector sees it
+MIN_INK_FOUND = 0.6
 MIN_CONFIDENCE = 0.5
 TRIAL_LINES = 3
 
@@ -32,13 +35,23 @@ def engine() -> rapidocr.RapidOCR:
     params |= {f"EngineConfig.onnxruntime.{kind}_op_num_threads": 1 for kind in ("intra", "inter")}
     cv2.setNumThreads(1)
     # Pictures are sized and turned here: RapidOCR would turn each line by itself, and lose their order.
-    params |= {"Global.use_cls": False, "Global.use_preprocess_img": False, "Det.limit_type": "max"}
+    params |= {"Global.use_cls": False, "Global.use_preprocess_img": False, "Det.limit_side_len": 32}
     return rapidocr.RapidOCR(params=params | {"Global.log_level": "error"})
 
 
 def _boxes(image: np.ndarray) -> np.ndarray:
-    """The corners of each run of text, clockwise."""
-    scale = min(1, DETECTION_SIDE / max(image.shape))
+    """The corners of each run of text, clockwise. Small print runs together or is missed unless looked at closely."""
+    coarse, fine = (min(1, side / max(image.shape)) for side in (COARSE_SIDE, FINE_SIDE))
+    boxes = _detect(image, coarse)
+    covered, ink = np.zeros_like(image), image < 128
+    for box in boxes:
+        cv2.fillConvexPoly(covered, box.astype(np.int32), (1,))
+    is_small = len(boxes) and coarse * np.median(np.minimum(*_sides(boxes))) < SMALL_PRINT_PIXELS
+    is_missed = covered[ink].sum() < MIN_INK_FOUND * ink.sum()
+    return _detect(image, fine) if fine > coarse and (is_small or is_missed) else boxes
+
+
+def _detect(image: np.ndarray, scale: float) -> np.ndarray:
     small = cv2.resize(image, None, fx=scale, fy=scale, interpolation=cv2.INTER_AREA)
     found = engine()(small, use_det=True, use_rec=False).boxes
     return np.empty((0, 4, 2)) if found is None else found / scale
