@@ -145,8 +145,10 @@ def _steps(stages: Sequence[str]) -> Any:
     if stages[0] == PUBLISH:
         return publish()
     with TaskGroup(stages[0]) as group:
-        planned = plan(list(stages), OCR_BATCHES if stages[0] == "ocr" else settings.WORKERS)
-        gate(stages[0], planned, build.partial(stage=stages[0]).expand(batch=planned))
+        # Airflow puts each task's answer in its place when the DAG runs.
+        planned: Any = plan(list(stages), OCR_BATCHES if stages[0] == "ocr" else settings.WORKERS)
+        built: Any = build.partial(stage=stages[0]).expand(batch=planned)
+        gate(stages[0], planned, built)
     return group
 
 

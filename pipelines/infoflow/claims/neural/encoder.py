@@ -72,8 +72,8 @@ class Network(torch.nn.Module):
 
     def freeze_lower_half(self) -> None:
         """Saves a third of the time and half of the memory."""
-        layers = self.encoder.encoder.layer
-        for part in (self.encoder.embeddings, *layers[: len(layers) // 2]):
+        layers = list(self.encoder.get_submodule("encoder.layer").children())
+        for part in (self.encoder.get_submodule("embeddings"), *layers[: len(layers) // 2]):
             part.requires_grad_(False)
 
 

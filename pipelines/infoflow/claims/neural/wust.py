@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Self
+from typing import Any, Self
 
 import polars as pl
 import torch
@@ -72,11 +72,11 @@ class WustModel:
     tokenizer: PreTrainedTokenizerBase
     categories: list[str]
 
-    def _window(self, text: str, start: int, end: int) -> tuple[list[int], list[int]]:
+    def _window(self, text: str, start: int, end: int) -> tuple[list[Any], list[Any]]:
         """The tokens before the target, and those from it on. Each character of the target is a token."""
         sides = [text[max(0, start - CONTEXT_CHARS) : start].rstrip(), text[end : end + CONTEXT_CHARS]]
         before, after = self.tokenizer(sides, add_special_tokens=False)["input_ids"]
-        target = self.tokenizer.convert_tokens_to_ids(list(text[start:end]))
+        target = map(self.tokenizer.convert_tokens_to_ids, text[start:end])
         return before[-TOKENS_BEFORE:], [*target, *after][: WINDOW_TOKENS - TOKENS_BEFORE]
 
     def _inputs(self, numerals: pl.DataFrame) -> tuple[torch.Tensor, torch.Tensor]:
