@@ -31,6 +31,8 @@ class Context:
         """The settings that suites and published queries read with `getvariable`."""
         return self.config.gates.model_dump() | {
             "zone": self.config.exchange.zone.key,
+            "opens_at": self.config.exchange.opens_at.isoformat(),
+            "closes_at": self.config.exchange.closes_at.isoformat(),
             "window_seconds": self.config.pairing.window_seconds,
         }
 

@@ -12,6 +12,7 @@ from infoflow.extract.pool import stop_children
 from infoflow.features import evidence_stage, pair
 from infoflow.features import stage as features
 from infoflow.ingest import fold, load_asx, load_rna, load_tables, merge
+from infoflow.ingest.unpacked import clean_unpacked
 from infoflow.labels import stage as labels
 from infoflow.models import score, train
 from infoflow.text import stage as analyse
@@ -57,6 +58,7 @@ def publish_changes(context: Context) -> bool:
         context.run_id,
         before_ledger=lambda: runner.record_stage(context, "publish", started_at, time.perf_counter() - started, 1),
     )
+    clean_unpacked(context.warehouse)
     return True
 
 

@@ -1,7 +1,7 @@
 -- One row is a loaded file.
 --
 -- file: The input file, by its path within the dumps.
--- source: asx, rna, labels, universe or prices.
+-- source: asx, rna, labels, universe, renames or prices.
 -- year: The year of its dump, where it has one.
 -- sha256: The SHA-256 of its bytes.
 -- size_bytes: Its size.

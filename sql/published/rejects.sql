@@ -9,4 +9,4 @@ select
     line,
     reason
 from stored.rejects
-order by file, line
+order by file, line, reason

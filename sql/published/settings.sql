@@ -7,6 +7,6 @@
 
 select
     getvariable('zone')::text as zone, -- noqa: RF04
-    coalesce(getvariable('opens_at'), '10:00')::time as opens_at,
-    coalesce(getvariable('closes_at'), '16:00')::time as closes_at,
+    getvariable('opens_at')::time as opens_at,
+    getvariable('closes_at')::time as closes_at,
     getvariable('window_seconds')::bigint as window_seconds

@@ -4,7 +4,7 @@ with outcomes as (
     select
         e.file,
         if(e.is_duplicate and s.outcome = 'kept', 'duplicate', s.outcome) as outcome
-    from candidate_events as e
+    from ordered_events as e
     inner join story_outcomes as s on e.story_id = s.story_id
     where e.year = getvariable('year')
     union all

@@ -1,8 +1,11 @@
--- One row is an event of a kept story, numbered in the order of folding.
+-- One row is an event of a kept story, with the week that the story is stored under.
 
 select
-    *,
-    row_number() over (partition by story_id order by event_at, file, line) as position
-from candidate_events
-where not is_duplicate and story_id in (select k.story_id from kept_stories as k)
-order by story_id, position
+    e.*,
+    o.position,
+    k.week
+from candidate_events as e
+inner join ordered_events as o on e.rowid = o.event_row
+inner join kept_stories as k on e.story_id = k.story_id
+where not o.is_duplicate
+order by k.week

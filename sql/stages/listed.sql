@@ -1,9 +1,7 @@
--- One row is an announcement, with where its document lies if it came with one.
+-- One row is a kept announcement, with where its document lies if it came with one.
 
 select
-    r.*,
-    d.location,
-    d.stamp
-from judged_rows as r
-left join document_files as d on r.document = d.document
-where r.outcome = 'kept'
+    m.* exclude (codes),
+    k.tickers
+from merged_rows as m
+inner join kept_tickers as k on m.announcement_id = k.id

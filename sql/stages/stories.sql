@@ -1,17 +1,17 @@
--- One row is a story in its final form. The last overwrite replaces the body, and later appends add to it.
+-- One row is one week's story in its final form. The last overwrite replaces the body, and later appends add to it.
 
 with marked as (
     select
         *,
         coalesce(max(position) filter (where event_type = 'STORY_TAKE_OVERWRITE') over (partition by story_id), 0)
             as body_from
-    from kept_events
+    from week_events
 ),
 
 folded as (
     select
         story_id,
-        arg_max(headline, position) filter (where event_type = 'HEADLINE') as last_headline,
+        arg_max(headline, position) filter (where sets_title) as last_headline,
         arg_max(headline, position) as any_headline,
         list(headline order by position) filter (where event_type = 'ALERT' and headline is not null) as alerts,
         string_agg(take, chr(10) order by position) filter (

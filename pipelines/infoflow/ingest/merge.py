@@ -1,9 +1,13 @@
-"""Merges a year's listings into one row for each announcement, and finds its document."""
+"""Merges listings into one row for each announcement, and finds its document.
+
+An announcement belongs to the first year whose dump lists it.
+"""
 
 from collections.abc import Iterator
 
 from infoflow.context import Context, Stage
-from infoflow.ingest.tables import DOCUMENT_FILES, LISTED, LISTED_DOCUMENTS, LISTING_ROWS, ROW_OUTCOMES, UNIVERSE
+from infoflow.ingest.steps import create, ticker_reads
+from infoflow.ingest.tables import DOCUMENT_FILES, LISTED, LISTED_DOCUMENTS, LISTING_ROWS, REJECTS, ROW_OUTCOMES
 from infoflow.resources import stage_sql
 from infoflow.warehouse.manifest import Manifest
 from infoflow.warehouse.tasks import Job, Task
@@ -11,27 +15,31 @@ from infoflow.weeks import week_of
 
 
 def plan(context: Context, manifest: Manifest) -> Iterator[Task]:
-    listings = manifest.files(LISTING_ROWS.name)
-    for year in sorted({file.partition for file in listings}):
-        reads = {
-            LISTING_ROWS: [file for file in listings if file.partition <= year],
-            DOCUMENT_FILES: [file for file in manifest.files(DOCUMENT_FILES.name) if file.partition == year],
-            UNIVERSE: manifest.files(UNIVERSE.name),
+    listings, documents = manifest.files(LISTING_ROWS.name), manifest.files(DOCUMENT_FILES.name)
+    for year in sorted({int(file.partition) for file in listings}):
+        # Earlier years say which ids are taken. The next may hold more of an announcement at the year's end.
+        reads = ticker_reads(manifest) | {
+            LISTING_ROWS: [file for file in listings if int(file.partition) <= year + 1],
+            DOCUMENT_FILES: [file for file in documents if int(file.partition) in (year, year + 1)],
         }
-        yield Task(year, year, merge, reads, {"year": int(year), "zone": context.config.exchange.zone.key})
+        yield Task(str(year), str(year), merge, reads, {"year": year, "zone": context.config.exchange.zone.key})
 
 
 def merge(job: Job) -> None:
     with job.connect() as connection:
-        connection.execute(f"create table judged_rows as {stage_sql('listing_outcomes')}")
-        outcomes = connection.sql(
-            "select file, outcome, count(*) as row_count from judged_rows group by all order by all"
+        create(connection, "compared_rows", "merged_rows")
+        connection.execute(
+            "create view tagged as select announcement_id as id, released_at as tagged_at, codes from merged_rows"
         )
-        job.write(ROW_OUTCOMES, outcomes.pl())
+        create(connection, "kept_tickers", "listing_outcomes")
+        outcomes = connection.table("listing_outcomes")
+        job.write(REJECTS, outcomes.filter("reason is not null").order("file, line, reason").pl())
+        counts = outcomes.filter("reason is null").aggregate("file, outcome, count(*) as row_count")
+        job.write(ROW_OUTCOMES, counts.order("file, outcome").pl())
         listed = connection.sql(stage_sql("listed")).select(f"*, {week_of('released_at')} as week").pl()
-    for (week,), rows in listed.sort("announcement_id").partition_by("week", as_dict=True).items():
+    for (week,), rows in listed.sort("week", "announcement_id").partition_by("week", as_dict=True).items():
         job.write(LISTED, rows, week)
         job.write(LISTED_DOCUMENTS, rows.drop_nulls("location"), week)
 
 
-STAGE = Stage("merge", 1, plan, (LISTED, LISTED_DOCUMENTS, ROW_OUTCOMES))
+STAGE = Stage("merge", 1, plan, (LISTED, LISTED_DOCUMENTS, ROW_OUTCOMES, REJECTS))

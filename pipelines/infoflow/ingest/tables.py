@@ -20,6 +20,7 @@ INPUT_FILES = Table(
 REJECTS = Table("rejects", _ORIGIN | {"reason": pl.String})
 # What became of the rows that were not rejected: kept, duplicate, or the name of the rule that filtered them.
 ROW_OUTCOMES = Table("row_outcomes", {"file": pl.String, "outcome": pl.String, "row_count": pl.Int64})
+IGNORED_FILES = Table("ignored_files", {"file": pl.String, "reason": pl.String})
 
 _LISTING = {
     "announcement_id": pl.String,
@@ -29,7 +30,9 @@ _LISTING = {
     "price_sensitive": pl.Boolean,
     "document": pl.String,
 } | _ORIGIN
-LISTING_ROWS = Table("listing_rows", _LISTING | {"year": pl.Int32})
+# `other_document` is looked for if `document` is not there.
+LISTING_ROWS = Table("listing_rows", _LISTING | {"year": pl.Int32, "other_document": pl.String})
+# `location` is a path that can be opened, and `stamp` changes whenever its content may have.
 DOCUMENT_FILES = Table("document_files", {"document": pl.String, "location": pl.String, "stamp": pl.String})
 LISTED = Table("listed", _LISTING | {"year": pl.Int32})
 # Apart from LISTED, so that copying the dumps changes nothing that is published.
@@ -39,7 +42,8 @@ _EVENT = {"story_id": pl.String, "event_at": INSTANT, "event_type": pl.String, "
 EVENTS = Table(
     "events",
     _EVENT
-    | dict.fromkeys(("pnac", "products", "topics", "rics", "language"), pl.String)
+    | dict.fromkeys(("pnac", "products", "topics", "rics", "language", "provider"), pl.String)
+    | {"sets_title": pl.Boolean}
     | _ORIGIN
     | {"year": pl.Int32},
 )
@@ -63,6 +67,10 @@ STORIES = Table(
 )
 
 UNIVERSE = Table("universe", {"ticker": pl.String, "from_date": pl.Date, "to_date": pl.Date} | _ORIGIN)
+# From `from_date` until the day before `changed_on`, `code` meant the company whose code is now `ticker`.
+RENAMES = Table(
+    "renames", {"code": pl.String, "ticker": pl.String, "from_date": pl.Date, "changed_on": pl.Date} | _ORIGIN
+)
 PRICES = Table("prices", {"ticker": pl.String, "date": pl.Date, "close": pl.Float64} | _ORIGIN)
 LABEL_ROWS = Table(
     "label_rows",

@@ -10,6 +10,7 @@ from infoflow.extract.stage import ANNOUNCEMENTS
 from infoflow.features.pair import PAIR, PAIR_COLUMNS, PAIRS
 from infoflow.ingest.tables import LABEL_ROWS, STORIES
 from infoflow.labels.log import FLAGS, LabelLog
+from infoflow.resources import stage_sql
 from infoflow.warehouse.manifest import Manifest
 from infoflow.warehouse.tables import INSTANT, Table
 from infoflow.warehouse.tasks import WHOLE, Job, Task
@@ -23,6 +24,8 @@ LABELS = Table(
     | {"judged_at": INSTANT, "is_excluded": pl.Boolean},
 )
 MAJORITY_LABELS = Table("majority_labels", PAIR_COLUMNS | _FLAGS | {"purpose": pl.String, "annotators": pl.Int32})
+UNMATCHED_LABELS = Table("unmatched_labels", PAIR_COLUMNS | dict.fromkeys(("annotator", "origin", "cause"), pl.String))
+_IMPLY_LINK = ("is_first", "is_back", "is_anly")
 
 
 def import_files(context: Context, manifest: Manifest) -> None:
@@ -43,14 +46,13 @@ def plan(context: Context, manifest: Manifest) -> Iterator[Task]:
         import_files(context, context.warehouse.manifest())
     log = LabelLog(context.warehouse)
     if revision := log.revision():
-        # The gate reports the labels that name no known pair.
         reads = {table: manifest.files(table.name) for table in (ANNOUNCEMENTS, STORIES, PAIRS)}
         yield Task(WHOLE, WHOLE, partial(snapshot, log), reads, {"revision": revision})
 
 
 def majority(labels: pl.DataFrame) -> pl.DataFrame:
     """A tie is unlabelled. A pair that anyone judged as held out is held out."""
-    implied = pl.any_horizontal("is_first", "is_back", "is_anly")
+    implied = pl.any_horizontal(_IMPLY_LINK)
     purposes = pl.col("purpose")
     return (
         labels.filter(~pl.col("is_excluded"))
@@ -65,6 +67,8 @@ def majority(labels: pl.DataFrame) -> pl.DataFrame:
             .otherwise(pl.lit("sample")),
             annotators=pl.len(),
         )
+        # Those who saw no link may have left the rest empty, and so not outvoted one who saw FIRST.
+        .with_columns(pl.when(flag).then("is_link").otherwise(flag).alias(flag) for flag in _IMPLY_LINK)
         .sort(PAIR)
     )
 
@@ -73,6 +77,9 @@ def snapshot(log: LabelLog, job: Job) -> None:
     labels = log.current()
     job.write(LABELS, labels)
     job.write(MAJORITY_LABELS, majority(labels))
+    with job.connect() as connection:
+        connection.register("labels", labels.to_arrow())
+        job.write(UNMATCHED_LABELS, connection.sql(stage_sql("unmatched_labels")).pl())
 
 
-STAGE = Stage("labels", 1, plan, (LABELS, MAJORITY_LABELS))
+STAGE = Stage("labels", 1, plan, (LABELS, MAJORITY_LABELS, UNMATCHED_LABELS))
