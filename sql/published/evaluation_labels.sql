@@ -15,7 +15,7 @@ with judged as (
         m.story_id,
         p.lag_seconds >= -86400 and p.lag_seconds < 86400 as is_within_a_day,
         if(m.purpose = 'held_out', 'held_out', 'training') as used_for,
-        unnest(['link', 'first', 'back', 'anly']) as task,  -- noqa: RF04
+        unnest(['link', 'first', 'back', 'anly']) as task,
         unnest([m.is_link, m.is_first, m.is_back, m.is_anly]) as truth
     from majority_labels as m
     inner join pairs as p on m.announcement_id = p.announcement_id and m.story_id = p.story_id

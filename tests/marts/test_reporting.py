@@ -68,6 +68,11 @@ def test_silence_is_told_apart_from_missing_news_and_missing_scores():
     ]
 
 
+def test_an_announcement_whose_pairs_are_held_back_is_not_called_unreported():
+    given = {"announcements": [announced("a", "2025-03-10 10:00")], "stories": [{"published_at": "2025-03-10 10:05"}]}
+    assert mart("links unreported_announcements", "reason", news_days=MARCH, **given) == [("not_scored",)]
+
+
 def test_a_month_is_the_exchanges_and_its_coverage_leaves_out_days_with_no_news():
     announcements = [announced("a", tickers=["KOA", "WOM"]), announced("b"), announced("c")]
     announcements += [announced("no news", "2025-03-31 12:00"), announced("still March in UTC", "2025-04-01 08:00")]

@@ -1,6 +1,8 @@
 """The `infoflow` command. Each module here without a leading underscore is one subcommand, named `command`."""
 
+import gc
 import importlib
+import os
 import pkgutil
 from typing import Any
 
@@ -10,6 +12,11 @@ from infoflow.warehouse.faults import ctrl_c_stops_queries, explanation, is_inte
 
 UNUSABLE_INPUT = 2
 INTERRUPTED = 130
+
+# Or Python would search the large libraries for garbage all the while they load, and Polars would give memory back
+# only to fault it in again for the next shard.
+gc.set_threshold(100_000)
+os.environ.setdefault("_RJEM_MALLOC_CONF", "dirty_decay_ms:3000")
 
 
 class Commands(click.Group):

@@ -49,8 +49,10 @@ def command(context: Context, quick: bool) -> None:
 
 def _show(context: Context) -> None:
     from infoflow.evaluation.report import write_report
+    from infoflow.quality.reports import write_reports
 
     path = write_report(context.warehouse)
+    write_reports(context.warehouse)  # whose index links to it
     with open_published(context.warehouse) as connection:
         for title, query in SECTIONS.items():
             found = connection.sql(query)

@@ -32,6 +32,10 @@ class Estimator(Protocol):
     def prepare(scan: Scan, pairs: pl.DataFrame, zone: str) -> Any:
         """Everything about `pairs` (rows of the table `pairs`) that needs no fitting."""
 
+    @staticmethod
+    def learns(prepared: Any, labels: pl.DataFrame, task: str) -> bool:
+        """Whether `fit` would train this task, and not leave it to the starter."""
+
     @classmethod
     def fit(cls, prepared: Any, labels: pl.DataFrame) -> Self:
         """`labels` has the pair's ids and `is_TASK` for each task. The starter keeps a task whose labels are null."""

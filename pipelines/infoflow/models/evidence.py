@@ -68,6 +68,10 @@ class EvidenceModel:
     def prepare(scan: Scan, pairs: pl.DataFrame, zone: str) -> pl.DataFrame:
         return scan(PAIR_FEATURES).join(pairs.lazy().select(*PAIR, "lag_seconds"), on=PAIR).sort(PAIR).collect()
 
+    @staticmethod
+    def learns(prepared: pl.DataFrame, labels: pl.DataFrame, task: str) -> bool:
+        return is_trainable(labels[f"is_{task}"])
+
     @classmethod
     def fit(cls, prepared: pl.DataFrame, labels: pl.DataFrame) -> Self:
         weights = {task: {name: each.weight for name, each in inputs.items()} for task, inputs in STARTER.items()}

@@ -88,6 +88,10 @@ class PaperModel:
         features = build_features(pairs, scan(ANNOUNCEMENT.sentences), scan(STORY.sentences), zone, IN_A_BEST_SET)
         return Prepared(pairs, features, EvidenceModel.prepare(scan, pairs, zone))
 
+    @staticmethod
+    def learns(prepared: Prepared, labels: pl.DataFrame, task: str) -> bool:
+        return can_learn(task, labels, training_rows(prepared.features, labels))
+
     @classmethod
     def fit(cls, prepared: Prepared, labels: pl.DataFrame) -> Self:
         training = training_rows(prepared.features, labels)

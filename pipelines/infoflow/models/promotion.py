@@ -42,7 +42,7 @@ def choose_labels(
     chosen, decisions = [], []
     for task, flag in zip(TASKS, FLAGS, strict=True):
         counts = {"task": task, "labelled_pairs": new[flag].count(), "positives": new[flag].sum()}
-        if not is_trainable(new[flag]):
+        if not recipe.learns(prepared, new, task):
             reason = f"too few labels: it takes {MIN_LABELS_OF_EACH_CLASS} of each class"
             decisions.append(TaskDecision(scored_by="starter", decision=reason, **counts))
             chosen.append(contenders["starter"][flag])

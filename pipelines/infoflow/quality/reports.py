@@ -81,6 +81,7 @@ def write_reports(warehouse: Warehouse) -> None:
             recent=recent,
             starters=starters(warehouse),
             waivers=ledger.rows("select * from waivers order by waived_at desc"),
+            has_evaluation=(warehouse.reports / "evaluation.html").exists(),
             written_at=now(),
         )
         warehouse.write_text(warehouse.reports / "index.html", page)
