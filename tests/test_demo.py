@@ -30,6 +30,7 @@ def test_it_keeps_out_of_the_default_warehouse_and_ignores_the_users_settings(de
 def test_the_summary_shows_the_leak_the_figures_and_where_to_go(demo):
     infoflow, output = demo
     assert "synthetic" in output
+    assert "{batch}" not in output  # Great Expectations prints this of a query that does not read its batch
     assert "EXCLUSIVE-Kestrel Harbour" in output.split("came before their announcement")[1].split("Figures")[0]
     assert "Figures that flowed" in output
     assert str(infoflow.warehouse.reports / "index.html") in output

@@ -27,6 +27,7 @@ def claims(model, *bodies):
         ("Sales rose 5%.", []),
         ("Sales rose 5%, and we expect them to rise 7% in 2026.", ["7"]),
         ("We expect profit of $12 million, up from $9 million.", ["12"]),
+        ("Profit should be $12 million, compared with a previous ceiling of $9 million.", ["12"]),
         ("Profit of $12 million beat our guidance.", []),
         ("Sales were better than expected at $40 million.", []),
         ("Capital spending of $30 million is forecast.", ["30"]),
@@ -47,6 +48,8 @@ def test_the_starter(text, expected):
         "The Notes will be issued in denominations of $500,000 each.",
         "The broker will receive a fee equal to 3% of the proceeds.",
         "The Company expects to begin the Phase 2 study in 1H FY26, within 18 months.",
+        "The Company expects to complete the Phase 1a/1b study.",
+        "Investors should ask how these rules may apply to the lender and to 6 Wombat Bank Media Release",
         "The Company expects to sell its 37.5% equity interest in the venture.",
         "Results are expected on 15 November 2019 at 10.00am in Sydney.",
     ],
@@ -63,6 +66,8 @@ def test_no_model_is_asked_about_tables_assays_terms_names_or_dates(text):
     [
         ("We expect management fees of $14 million.", ["14"]),
         ("It expects to spend A$200 million ($132 million) on the plant.", ["200"]),
+        ("It will sell shares at 48 Australian cents ($0.31) each.", ["48"]),
+        ("The airline expects to lease 12 Boeing jets.", ["12"]),
         ("The mine is targeting 16Mtpa and output of 3-4 million tonnes.", ["16", "3", "4"]),
     ],
 )

@@ -41,7 +41,8 @@ SPAN = (
 _CONDITION = any_of("if unless in_the_event")
 _COMPARED = (
     any_of("compared_(?:to|with) versus vs (?:up|down)_from against last_year['’]s previously")
-    + r"\.? +(?:(?:a|an|the|our|about|approximately|around|roughly|nearly) +)*[a-z]{0,2}\$?$"
+    + r"\.? +(?:(?:a|an|the|our|about|approximately|around|roughly|nearly|(?:previous|prior|earlier) +[a-z]+ +of) +)*"
+    + r"[a-z]{0,2}\$?$"
 )
 _EARLIER = "^[^0-9]{0,24}" + any_of(
     "last_(?:year|quarter) year_(?:ago|earlier) (?:in|for)_the_(?:prior|previous) to_date so_far", "去年同期"

@@ -68,7 +68,10 @@ def in_passages(figures: pl.DataFrame, sentences: pl.DataFrame) -> pl.DataFrame:
 
 
 def sides(numerals: pl.DataFrame) -> pl.DataFrame:
-    """In lower case and unwrapped: the `numeral`, its sentence `before` and `after` it, and the `lead` to that."""
+    """In lower case and unwrapped: the `numeral`, its sentence `before` and `after` it, and the `lead` to that.
+
+    `before_capital` keeps what lower case loses: that a capitalised word follows the numeral.
+    """
     start, end, opening = pl.col("offset_start"), pl.col("offset_end"), pl.col("sentence_start")
 
     def between(first: pl.Expr, last: pl.Expr) -> pl.Expr:
@@ -80,4 +83,5 @@ def sides(numerals: pl.DataFrame) -> pl.DataFrame:
         before=between(pl.max_horizontal(opening, start - SIDE_CHARS), start),
         numeral=between(start, end).str.strip_chars_end("."),  # some targets include their sentence's full stop
         after=between(end, pl.min_horizontal("sentence_end", end + SIDE_CHARS)),
+        before_capital=pl.col("text").str.slice(end, 4).str.contains(r"^\s+[A-Z][a-z]"),
     )

@@ -5,7 +5,7 @@ Models learn from earnings calls, which hold no tables, assays or contracts, so 
 
 import polars as pl
 
-from infoflow.claims.cues import SPAN, any_of
+from infoflow.claims.cues import FORECAST, FUTURE, SPAN, any_of
 
 _CELL = r"[-(]?[a-z]{0,2}\$?[0-9][0-9,.]*[%m)]*"
 _INTERCEPT = r"[0-9] ?(?:m|metres|meters) +(?:@|at|grading) *[0-9][0-9.,]* ?(?:g/t|%|pct|percent|ppm|grams)"
@@ -13,6 +13,7 @@ _NAMED = any_of(
     "phase stage tier tranche cohort class series part paragraph clause schedule items? step option no [12]h"
 )
 _SUFFIX = "m k b bn mn mln x t kt mt tpa ktpa mtpa oz koz moz lb mlb kg km mw gw mwh gwh ha bps bp g ppm pj tj mmboe"
+_CONVERSION = r"(?:cents|[mb]illion) \((?:~|about )?(?:us)?\$$"
 _HOLDING = any_of("interest stake shareholding holding ownership")
 # "Will" and "expected" also state the terms of a security or a contract, which nobody could be right or wrong about.
 _TERMS = any_of(
@@ -38,11 +39,16 @@ def cannot_be_claim() -> pl.Expr:
     suffix = just_after.str.extract("^[a-z]+", 0)
     is_name = (unit == "number") & (
         just_before.str.contains(rf"{_NAMED}\.? +$")
-        | just_before.str.contains(r"[a-z%)][,.]$|[a-z]-$")
+        | just_before.str.contains(r"[a-z%)][,.]$|[a-z]-$|[0-9][a-z]/$")
         | numeral.str.contains("^20[0-9]{3,4}$") & ~just_after.str.contains("^ [a-z]")  # a year and a footnote's mark
         | ~suffix.is_in(_SUFFIX.split()).fill_null(True)
         # A footnote's mark or a list's number: small, whole, and followed by neither a word nor a range.
         | (numeral.str.len_bytes() <= 2) & ~just_after.str.contains(r"^ *(?:[a-z\p{Han}]|[-–] *[0-9])")
+        # A footnote or a page number that extraction ran into the sentence.
+        | (numeral.str.len_bytes() <= 2)
+        & pl.col("before_capital")
+        & ~just_after.str.contains(rf"^ {any_of(_SUFFIX + ' million billion')}")
+        & ~just_before.str.contains(f"{FORECAST}|{FUTURE}")
     )
     is_holding = (unit == "percent") & (
         just_after.str.contains(rf"^ ?(?:%|pct|percent)[ -]+(?:owned|(?:[a-z]+ +)?{_HOLDING}(?: +in|[,.]|$))")
@@ -55,6 +61,7 @@ def cannot_be_claim() -> pl.Expr:
         | in_table_row
         | is_name
         | just_before.str.contains(r"[a-z]\+$")  # a margin over a bank rate
+        | just_before.str.contains(_CONVERSION)
         | is_holding
         | sentence.str.contains(_INTERCEPT)
         | sentence.str.contains(_TERMS) & ~sentence.str.contains(_GUIDANCE)

@@ -17,6 +17,10 @@ def number(count: float | None) -> str:
     return ABSENT if count is None else f"{count:,.0f}"
 
 
+def counted(count: int, one: str, many: str = "") -> str:
+    return f"{number(count)} {one if count == 1 else many or one + 's'}"
+
+
 def percent(share: float | None, digits: int = 1) -> str:
     return ABSENT if share is None else f"{share:.{digits}%}"
 
@@ -68,4 +72,6 @@ def unwrapped_segments(segments: list[Segment]) -> list[Segment]:
     return [replace(each, text=text[end - len(each.text) : end]) for each, end in zip(segments, ends, strict=True)]
 
 
-FILTERS = {each.__name__: each for each in (unwrapped_segments, number, percent, decimal, day, moment, span, lag)}
+FILTERS = {
+    each.__name__: each for each in (unwrapped_segments, number, counted, percent, decimal, day, moment, span, lag)
+}
