@@ -10,6 +10,7 @@ os.environ["ORT_DISABLE_TELEMETRY"] = "1"
 import cv2
 import numpy as np
 import rapidocr
+from PIL import Image
 
 # Pixels along the page's longer side. Lines of ordinary print are found at the first, for a third of the cost.
 COARSE_SIDE, FINE_SIDE = 1280, 2400
@@ -17,6 +18,7 @@ SMALL_PRINT_PIXELS = 18  # a line's height as the detector sees it
 MIN_INK_FOUND = 0.6
 MIN_CONFIDENCE = 0.5
 TRIAL_LINES = 3
+LEVEL_DEGREES = 1
 
 
 @dataclass(frozen=True)
@@ -83,11 +85,15 @@ def _upright(image: np.ndarray, boxes: np.ndarray) -> np.ndarray:
     return max((boxes, np.roll(boxes, 2, axis=1)), key=legibility)
 
 
+def _direction(boxes: np.ndarray) -> np.ndarray:
+    """The unit vector along which the text runs."""
+    along = (boxes[:, 1] - boxes[:, 0]).sum(axis=0)
+    return along / np.linalg.norm(along)
+
+
 def _rows(boxes: np.ndarray) -> list[list[int]]:
     """The boxes' numbers in reading order, along the page's own slope."""
-    along = (boxes[:, 1] - boxes[:, 0]).sum(axis=0)
-    along /= np.linalg.norm(along)
-    centres = boxes.mean(axis=1)
+    along, centres = _direction(boxes), boxes.mean(axis=1)
     across, down, heights = centres @ along, centres @ [-along[1], along[0]], _sides(boxes)[1]
     rows: list[list[int]] = []
     for number in np.argsort(down):
@@ -104,6 +110,12 @@ def read_image(image: np.ndarray) -> tuple[str, float]:
     if not len(boxes):
         return "", 0
     boxes = _upright(image, boxes)
+    across, down = _direction(boxes)
+    if abs(slope := np.degrees(np.arctan2(down, across))) > LEVEL_DEGREES:  # the detector joins lines that slope
+        image = np.asarray(Image.fromarray(image).rotate(slope, Image.Resampling.BILINEAR, expand=True, fillcolor=255))
+        boxes = _boxes(image)
+        if not len(boxes):
+            return "", 0
     read = [[_read_box(image, boxes[number]) for number in row] for row in _rows(boxes)]
     kept = [[line for line in row if line.text and line.confidence >= MIN_CONFIDENCE] for row in read]
     confidences = [line.confidence for row in kept for line in row for _ in line.text]
