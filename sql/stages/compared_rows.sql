@@ -24,10 +24,14 @@ compared as (
         f.year as first_year,
         case
             when z.announcement_id is not null
-                then format('id {} is {} without its leading zeros, as Excel saves it', u.announcement_id, z.announcement_id)
+                then format(
+                    'id {} is {} without its leading zeros, as Excel saves it', u.announcement_id, z.announcement_id
+                )
             when
                 epoch(u.released_at) - epoch(f.released_at) not between -86400 and 86400
-                or (u.released_at = f.released_at or u.title = f.title or list_has_any(u.tickers, f.tickers)) is not true
+                or (
+                    u.released_at = f.released_at or u.title = f.title or list_has_any(u.tickers, f.tickers)
+                ) is not true
                 then format(
                     'id {} is reused: {}, line {}, gives it to an announcement by {} at {} UTC',
                     u.announcement_id, f.file, f.line, f.tickers[1], strftime(f.released_at, '%Y-%m-%d %H:%M')

@@ -19,7 +19,7 @@ fields as (
         line,
         size_bytes,
         news is null as is_unreadable,
-        unnest(news)
+        unnest(news)  -- noqa: AL03
     from parsed
 ),
 

@@ -4,4 +4,4 @@ from infoflow.config.section import Section
 
 
 class Claims(Section):
-    threshold: float = Field(0.5, gt=0, lt=1, description="A numeral is a claim from this probability up")
+    threshold: float = Field(default=0.5, gt=0, lt=1, description="A numeral is a claim from this probability up")

@@ -41,7 +41,7 @@ def choose_labels(
     scored: dict[str, pl.DataFrame] = {}
     chosen, decisions = [], []
     for task, flag in zip(TASKS, FLAGS, strict=True):
-        counts = {"task": task, "labelled_pairs": new[flag].count(), "positives": new[flag].sum()}
+        counts: dict[str, Any] = {"task": task, "labelled_pairs": new[flag].count(), "positives": new[flag].sum()}
         if not recipe.learns(prepared, new, task):
             reason = f"too few labels: it takes {MIN_LABELS_OF_EACH_CLASS} of each class"
             decisions.append(TaskDecision(scored_by="starter", decision=reason, **counts))
@@ -56,11 +56,12 @@ def choose_labels(
                 scored[name] = out_of_fold(recipe, prepared, contenders[name], folds)
             figures[name] = _figures(scored[name], sampled if is_fair else labelled, task)
         winner = _first_no_worse(figures)
-        shown = {
+        shown: dict[str, Any] = {
             f"{name}_{kind}": each
             for name, pair in figures.items()
             for kind, each in zip(("f", "log_loss"), pair, strict=True)
         }
+        shown["f_score"] = figures[winner][0]
         decisions.append(
             TaskDecision(
                 scored_by="starter" if winner == "starter" else "trained",
@@ -68,7 +69,7 @@ def choose_labels(
                 if winner == "candidate"
                 else f"not promoted: the {winner} model did better out of fold",
                 **counts,
-                **(shown | {"f_score": figures[winner][0]} if is_fair else {}),
+                **(shown if is_fair else {}),
             )
         )
         chosen.append(contenders[winner][flag])

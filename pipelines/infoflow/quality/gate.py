@@ -32,12 +32,18 @@ class Subject:
 
     @property
     def key(self) -> str:
-        return key_of(sorted(file.sha256 for file in self.outputs))
+        """Of what the suite reads, so that a waiver outlives a move of the dumps."""
+        judged = _tables_named(self.gate)
+        return key_of(sorted(file.sha256 for file in self.outputs if ("output", file.table) in judged))
 
 
 @cache
 def read_suite(gate: str) -> dict[str, Any]:
     return json.loads((resources.EXPECTATIONS / f"{gate}.json").read_bytes())
+
+
+def _tables_named(gate: str) -> set[tuple[str, str]]:
+    return set(re.findall(r"\b(output|input|committed)\.(\w+)", json.dumps(read_suite(gate))))
 
 
 def _waivers(warehouse: Warehouse, gate: str, partition: str) -> list[dict[str, Any]]:
@@ -68,9 +74,9 @@ def _reasons_to_judge_again(warehouse: Warehouse, gate: str, partition: str) -> 
 
 
 def _connect(context: Context, subject: Subject) -> duckdb.DuckDBPyConnection:
-    suite, warehouse = read_suite(subject.gate), context.warehouse
+    warehouse = context.warehouse
     connection = connect(warehouse, context.variables() | {"partition_name": subject.partition})
-    for schema, name in set(re.findall(r"\b(output|input|committed)\.(\w+)", json.dumps(suite))):
+    for schema, name in _tables_named(subject.gate):
         if schema == "committed":  # without any that this very run is rebuilding
             files = [file for file in warehouse.manifest().files(name) if (warehouse.root / file.path).exists()]
         else:

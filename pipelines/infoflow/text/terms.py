@@ -49,8 +49,8 @@ def weighted_terms(sentences: pl.DataFrame, text: pl.Expr) -> pl.DataFrame:
     """`row, term, weight, is_name` for each word in order.
 
     A term is a stem's hash, good only within this process."""
-    tokens = sentences.lazy().select("row", word=text.str.extract_all(r"\p{L}[\p{L}0-9]+"))
-    tokens = tokens.explode("word").drop_nulls().collect()
+    words = sentences.lazy().select("row", word=text.str.extract_all(r"\p{L}[\p{L}0-9]+"))
+    tokens = words.explode("word").drop_nulls().collect()
     word = pl.col("word")
     vocabulary = (
         tokens.select(spelling=word.unique())

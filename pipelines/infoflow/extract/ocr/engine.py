@@ -1,9 +1,11 @@
 """Reads a picture of a page with RapidOCR, whichever way up it is. This runs in a child process."""
 
 import os
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
+from typing import Any
 
 os.environ["ORT_DISABLE_TELEMETRY"] = "1"
 
@@ -28,7 +30,7 @@ class Line:
 
 
 @cache
-def engine() -> rapidocr.RapidOCR:
+def engine() -> Callable[..., Any]:
     """Given the models in its own wheel by path, so that it never looks for any to download."""
     models = Path(rapidocr.__file__).parent / "models"
     params: dict[str, object] = {

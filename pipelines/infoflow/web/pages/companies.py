@@ -1,6 +1,7 @@
 """The list of companies, and one company's timeline."""
 
 from datetime import date, datetime, time, timedelta
+from typing import Any
 
 from flask import Blueprint, abort, render_template
 
@@ -56,7 +57,7 @@ def timeline(ticker: str) -> str:
     links = company.scores_of(announcements, only_links=True)
     stories = company.stories_of(ticker, period, also=[link["story_id"] for link in links])
 
-    by_id = {each["id"]: each | {"links": []} for each in announcements}
+    by_id: dict[str, dict[str, Any]] = {each["id"]: each | {"links": []} for each in announcements}
     stories_by_id = {each["id"]: each for each in stories}
     for link in links:
         announcement, story = by_id[link["announcement_id"]], stories_by_id[link["story_id"]]
