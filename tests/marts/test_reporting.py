@@ -50,7 +50,7 @@ def test_the_first_report_is_the_earliest_linked_story():
 def test_silence_is_told_apart_from_missing_news_and_missing_scores():
     given = scored(("reported", "s1", 60, "link"), ("ignored", "s2", 60, ""))
     given["pairs"].append({"announcement_id": "held", "story_id": "s2"})
-    announcements = [announced(id) for id in ("reported", "ignored", "held", "alone")]
+    announcements = [announced(id) for id in ("reported", "ignored", "held")] + [announced("alone", tickers=["KOA"])]
     announcements += [announced("last day", "2025-03-20 15:00"), announced("april", "2025-04-10 15:00")]
     rows = mart(
         "links unreported_announcements",
@@ -81,7 +81,9 @@ def test_a_month_is_the_exchanges_and_its_coverage_leaves_out_days_with_no_news(
         "ticker, month(month), announcements, assessed, coverage, median_minutes_to_first_report, added_value_share",
         announcements=announcements,
         news_days=MARCH,
-        **scored(("a", "s1", 120, "link"), ("a", "s2", 900, "link back anly"), ("b", "s3", 360, "link")),
+        **scored(
+            ("a", "s1", 120, "link"), ("a", "s2", 900, "link back anly"), ("b", "s3", 360, "link"), ("c", "s4", 60, "")
+        ),
     )
     assert rows == [
         ("KOA", 3, 1, 1, 1, 2, 0.5),

@@ -21,6 +21,7 @@ MIN_INK_FOUND = 0.6
 MIN_CONFIDENCE = 0.5
 TRIAL_LINES = 3
 LEVEL_DEGREES = 1
+BLUR_PIXELS = 0.9  # rejoins what black and white breaks, such as a small comma and its tail
 
 
 @dataclass(frozen=True)
@@ -70,6 +71,7 @@ def _read_box(image: np.ndarray, box: np.ndarray) -> Line:
     level = np.array([[0, 0], [width, 0], [0, height]], np.float32)
     transform = cv2.getAffineTransform(box[[0, 1, 3]].astype(np.float32), level)
     strip = cv2.warpAffine(image, transform, (width, height), borderMode=cv2.BORDER_REPLICATE)
+    strip = cv2.GaussianBlur(strip, (0, 0), BLUR_PIXELS)
     found = engine()(strip, use_det=False, use_rec=True)
     return Line(found.txts[0].strip(), float(found.scores[0])) if found.txts else Line("", 0)
 
