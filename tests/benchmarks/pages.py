@@ -87,8 +87,11 @@ def addresses(warehouse):
     with open_published(warehouse) as connection:
         ((pairs,),) = connection.sql("select count(*) from pairs").fetchall()
         ((ticker,),) = connection.sql("select mode(tickers[1]) from pairs").fetchall()
-        query = "select announcement_id, story_id, released_at::date, story_title from links where ? in tickers limit 1"
-        announcement, story, day, title = connection.execute(query, [ticker]).fetchone()
+        query = """
+            select announcement_id, story_id, timezone(zone, released_at)::date, story_title
+            from links, settings where ? in tickers limit 1
+        """
+        announcement, story, day, title = connection.execute(query, [ticker]).fetchall()[0]
         ((judgement,),) = connection.sql("select max(validation_id) from gate_results").fetchall()
     click.echo(f"{pairs:,} pairs; the busiest ticker is {ticker}")
     word = max(title.split(), key=len)
