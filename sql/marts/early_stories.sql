@@ -30,6 +30,7 @@ with matches as (
         story_value,
         null as passage,
         weight::decimal(6, 2) as weight,
+        0 as similarity,
         is_repeated
     from figure_matches
     union all
@@ -43,6 +44,7 @@ with matches as (
         null as story_value,
         announcement_part || announcement_start as passage,
         (5 * similarity)::decimal(6, 2) as weight,
+        similarity,
         is_repeated
     from passages
 ),
@@ -78,6 +80,7 @@ placed as (
     select
         e.* exclude (weight),
         e.weight * if(r.story_part != 'body' or r.story_start < 60, 2, 1) as weight,
+        max(e.similarity) over (partition by e.announcement_id, e.story_id, e.story_sentence) as fit,
         r.story_part,
         r.story_start,
         r.story_end,
@@ -221,6 +224,7 @@ content as (
         f.figure,
         min(f.numeral) as numeral,
         max(f.weight) as weight,
+        max(f.fit) as fit,
         min(w.event_at) as on_wire_at,
         arg_max(f.sentence, (f.weight, f.sentence)) as sentence
     from fresh as f
@@ -239,6 +243,8 @@ shared as (
         coalesce(list(numeral order by figure) filter (where figure is not null), []) as figures,
         count(passage) as passages,
         sum(weight)::double as strength,
+        -- Among a year's pairs, hundreds share one precise figure by chance.
+        count(figure) >= 2 or count(passage) >= 2 or max(fit) >= 0.4 as is_corroborated,
         arg_max(sentence, (weight, sentence)) as excerpt
     from content
     group by announcement_id, story_id
@@ -263,5 +269,5 @@ from shared as s
 inner join wording as w on s.announcement_id = w.announcement_id and s.story_id = w.story_id
 inner join pairs as p on s.announcement_id = p.announcement_id and s.story_id = p.story_id
 inner join announcements as a on s.announcement_id = a.announcement_id
-where s.strength >= if(w.cites_sources, 3, 6)
+where if(w.cites_sources, s.strength >= 3, s.strength >= 6 and s.is_corroborated)
 order by a.released_at, s.announcement_id, s.story_id

@@ -58,6 +58,7 @@ def test_six_days_early_is_as_strong_as_an_hour():
         pytest.param(leak("Analysts put the price at A$412.5 million."), id="a forecast"),
         pytest.param(leak(figure_matches=[FIGURE | {"weight": 4, "is_repeated": True}]), id="repeated"),
         pytest.param(leak(figure_matches=[], passages=[{"story_sentence": 0, "similarity": 0.4}]), id="too little"),
+        pytest.param(leak(passages=[{"story_sentence": 0, "similarity": 0.35}]), id="one figure among other words"),
     ],
 )
 def test_what_is_not_a_leak(given):
