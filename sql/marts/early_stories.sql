@@ -155,7 +155,8 @@ companies as (
     from announcements
 ),
 
-stated as (
+-- Both sides get their tickers first. Joined on value alone, every company's round figures would meet.
+stated as materialized (
     select
         c.*,
         f.unit,
@@ -165,16 +166,26 @@ stated as (
     where f.is_prose and f.value in (select s.figure from suspects as s)
 ),
 
+sought as materialized (
+    select
+        c.*,
+        s.story_id,
+        s.numeral,
+        s.unit,
+        s.figure
+    from suspects as s
+    inner join companies as c on s.announcement_id = c.announcement_id
+),
+
 -- A round figure recurs by chance, so it is old only beside another that the same announcement gave.
 old_figures as (
     select distinct
         s.announcement_id,
         s.story_id,
         s.figure
-    from suspects as s
-    inner join companies as own on s.announcement_id = own.announcement_id
-    inner join stated as earlier on own.ticker = earlier.ticker and s.unit = earlier.unit and s.figure = earlier.value
-    where own.epoch_seconds - earlier.epoch_seconds between 1 and 190 * 86400
+    from sought as s
+    inner join stated as earlier on s.ticker = earlier.ticker and s.unit = earlier.unit and s.figure = earlier.value
+    where s.epoch_seconds - earlier.epoch_seconds between 1 and 190 * 86400
     qualify
         length(trim(translate(s.numeral, ',.', ''), '0')) >= 3
         or count(distinct s.figure) over (partition by s.announcement_id, s.story_id, earlier.announcement_id) >= 2

@@ -49,20 +49,30 @@ matched as (
 ),
 
 -- A figure as plain as 5% is too weak to be evidence of a link, but counts where both sides claim it.
-equal as (
+-- Made first. Joined on value alone, every company's round figures would meet.
+linked as materialized (
     select
         l.announcement_id,
         l.story_id,
         a.unit,
-        a.value,
+        a.value
+    from links as l
+    inner join announced as a on l.announcement_id = a.document_id
+),
+
+equal as (
+    select
+        l.announcement_id,
+        l.story_id,
+        l.unit,
+        l.value,
         r.numeral as story_numeral,
         r.value as story_value,
         true as is_exact,
         0 as rounding_share,
         true as is_claim_in_story
-    from links as l
-    inner join announced as a on l.announcement_id = a.document_id
-    inner join reported as r on l.story_id = r.document_id and a.unit = r.unit and a.value = r.value
+    from linked as l
+    inner join reported as r on l.story_id = r.document_id and l.unit = r.unit and l.value = r.value
 ),
 
 repeats as (
