@@ -1,9 +1,11 @@
 """What every stage is given, and what a stage is."""
 
+import sqlite3
 import uuid
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
+from importlib.metadata import version
 from pathlib import Path
 
 from infoflow.config import Config
@@ -35,6 +37,12 @@ class Context:
             "closes_at": self.config.exchange.closes_at.isoformat(),
             "window_seconds": self.config.pairing.window_seconds,
         }
+
+    def record_run(self, ledger: sqlite3.Connection, started_at: str) -> None:
+        """A run's first record stands."""
+        dumps = self.dumps and str(self.dumps)
+        run = [self.run_id, started_at, version("infoflow"), dumps, self.config.model_dump_json()]
+        ledger.execute("insert or ignore into runs values (?, ?, ?, ?, ?)", run)
 
 
 @dataclass(frozen=True)

@@ -4,7 +4,6 @@ import time
 from collections.abc import Collection, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
-from importlib.metadata import version
 
 from infoflow.context import Context, Stage
 from infoflow.quality import gate
@@ -136,10 +135,9 @@ def _judge_and_commit(
 
 
 def record_stage(context: Context, stage: str, started_at: str, seconds: float, tasks: int) -> None:
-    run_id, dumps = context.run_id, context.dumps and str(context.dumps)
+    run_id = context.run_id
     with Ledger(context.warehouse).open() as ledger:
-        run = [run_id, started_at, version("infoflow"), dumps, context.config.model_dump_json()]
-        ledger.execute("insert or ignore into runs values (?, ?, ?, ?, ?)", run)
+        context.record_run(ledger, started_at)
         insert(ledger, "stage_runs", run_id=run_id, stage=stage, started_at=started_at, seconds=seconds, tasks=tasks)
 
 

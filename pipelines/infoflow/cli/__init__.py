@@ -17,7 +17,7 @@ INTERRUPTED = 130
 # only to fault it in again for the next shard.
 gc.set_threshold(100_000)
 os.environ.setdefault("_RJEM_MALLOC_CONF", "dirty_decay_ms:3000")
-# The models' vectors are too short for threads, which only spin, and on a busy machine slow fitting tenfold.
+# The models' vectors are too short for threads, which only spin, and slow fitting on a busy machine.
 os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 
 

@@ -4,7 +4,6 @@ import json
 import re
 from dataclasses import asdict, dataclass
 from functools import cache
-from importlib.metadata import version
 from typing import Any
 
 import duckdb
@@ -100,8 +99,7 @@ def judge(context: Context, subject: Subject) -> int | None:
     passed = not any(outcome.outcome == "failed" for outcome in outcomes)
     with Ledger(context.warehouse).open() as ledger:
         # Now, or a run that is killed later would leave results with no settings.
-        run = [context.run_id, now(), version("infoflow"), context.dumps and str(context.dumps)]
-        ledger.execute("insert or ignore into runs values (?, ?, ?, ?, ?)", [*run, context.config.model_dump_json()])
+        context.record_run(ledger, now())
         validation_id = insert(
             ledger,
             "validations",
